@@ -1,0 +1,64 @@
+# For GNU and BSD make. A bare `cc -o aq *.c` works too.
+CFLAGS ?= -O2
+PREFIX ?= /usr/local
+MANDIR ?= $(PREFIX)/share/man
+WARNINGS = -std=c89 -pedantic -Wall -Wextra
+
+OBJECTS = util.o system.o mini-json.o mini-yaml.o mini-sh.o rules.o expand.o classify.o \
+	effects.o programs.o arguments.o builtins.o tools.o policy.o audit.o redact.o agents.o \
+	session.o terminal.o run.o shim.o gate.o hook.o preflight.o detect.o report.o aq.o
+SOURCES = $(OBJECTS:.o=.c)
+INSTALLED = $(DESTDIR)$(PREFIX)/bin
+PAGES = $(DESTDIR)$(MANDIR)
+
+all: agent-quarantine
+	@ln -sf agent-quarantine aq
+
+agent-quarantine: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS)
+
+$(OBJECTS): aq.h judge.h
+
+.c.o:
+	$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -c $<
+
+# With musl where it is installed, unless CC names another compiler.
+static:
+	cc='$(CC)'; if [ "$$cc" = cc ] && command -v musl-gcc >/dev/null; then cc=musl-gcc; fi; \
+	$$cc $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -static -s -o agent-quarantine $(SOURCES)
+	ln -sf agent-quarantine aq
+
+test: all
+	sh tests/run
+
+bench: static
+	sh tests/bench
+
+fuzz:
+	sh tests/fuzz
+
+test-agents: all
+	sh tests/real-agents
+
+# Installs the binary that is there, so that `make static install` keeps it static.
+install:
+	test -f agent-quarantine || $(MAKE) all
+	mkdir -p "$(INSTALLED)" "$(PAGES)/man1" "$(PAGES)/man5" "$(PAGES)/man7"
+	install -m 755 agent-quarantine "$(INSTALLED)"
+	ln -sf agent-quarantine "$(INSTALLED)/aq"
+	for n in 1 5 7; do install -m 644 man/*.$$n "$(PAGES)/man$$n" || exit; done
+	ln -sf agent-quarantine.1 "$(PAGES)/man1/aq.1"
+
+uninstall:
+	rm -f "$(INSTALLED)/agent-quarantine" "$(INSTALLED)/aq" "$(PAGES)/man1/aq.1"
+	for page in man/*; do rm -f "$(PAGES)/man$${page##*.}/$${page#man/}"; done
+
+dist:
+	name=agent-quarantine-$$(sed -n 's/^#define VERSION "\(.*\)"/\1/p' aq.h); \
+	mkdir "$$name" && cp -RP *.c *.h Makefile README.md LICENSE-* man tests "$$name" && \
+	rm -rf "$$name/tests/out" && tar -czf "$$name.tar.gz" "$$name" && rm -r "$$name"
+
+clean:
+	rm -rf agent-quarantine aq $(OBJECTS) agent-quarantine-*.tar.gz tests/out
+
+.PHONY: all static test bench fuzz test-agents install uninstall dist clean

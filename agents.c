@@ -1,0 +1,159 @@
+/* What is known of each agent: how to recognize it, how it wraps a tool call, what it runs for
+ * itself, and how to keep its commands in the session. A script that fits no pattern here is
+ * judged whole, so a change in an agent makes noise and no hole. */
+#include "aq.h"
+
+static const char *const none[] = {NULL};
+
+static const char *const codex_housekeeping[] = {
+    "if [ -z \"${BASH_ENV-}\" ]*# Snapshot file*",
+    "if [[ -n \"$ZDOTDIR\" ]]*# Snapshot file*",
+    "if [ -n \"$ENV\" ]*# Snapshot file*",
+    "__codex_snapshot_*",
+    "set -e; . \"%\"",
+    "if command -v flock >/dev/null 2>&1; then exit 1; else exit 2; fi",
+    NULL};
+
+/* The layers of Claude's sandbox. The tool call comes out of the last one. */
+static const char *const claude_launchers[] = {
+    "{ unset -f command && TMOUT= command read -r claude_*", "% -c '_srt_sock=*", "_srt_sock=*",
+    NULL};
+static const char *const claude_housekeeping[] = {
+    "\n      \\builtin echo '--- claude-code-snapshot-started ---'*", "SNAPSHOT_FILE=*",
+    "{ 'eval' 'case \":${LD_LIBRARY_PATH:-/}:\" in *' 2>/dev/null || :; } && env",
+    "\\builtin echo; if \\builtin test -n * && \\builtin echo '--- claude-code-env-keys ---'",
+    NULL};
+
+static const char *const probes[] = {
+    "command -v %",
+    "which %",
+    "ps -o comm= -p $PPID",
+    "ps -o ppid=,command= -p %",
+    "git-ai --version",
+    "rg --version",
+    "git rev-parse --is-inside-work-tree",
+    "( cat /var/lib/dbus/machine-id /etc/machine-id 2> /dev/null || hostname ) | head -n 1 || :",
+    NULL};
+
+static const Agent agents[] = {
+    {"codex", "*/codex */codex.js", "__CODEX_SNAPSHOT_*|if . '*/shell_snapshots/*", "\nexec '", "",
+     none, codex_housekeeping, ".codex/hooks.json", 0},
+    {"claude", "*/claude */claude.exe */claude/versions/* */claude-code/cli.js",
+     "source *|exec 3<&- *|\\builtin shopt *|shopt -u *|{ 'eval' *", "&& eval ", "&& pwd -P >| %",
+     claude_launchers, claude_housekeeping, ".claude/settings.json", 1},
+    {"gemini", "*/gemini */gemini.js", "shopt -u promptvars *", "\"$_bgpids_file\"' EXIT\n",
+     "\n)\n__code=$?\nexit $__code", none, probes, ".gemini/settings.json", 1},
+    {"cline", "*/cline", NULL, NULL, NULL, none, probes, NULL, 0},
+    {"cn", "*/cn */@continuedev/cli/dist/*", NULL, NULL, NULL, none, probes, NULL, 1},
+    {"opencode", "*/opencode */opencode.exe", NULL, NULL, NULL, none, none, NULL, 1},
+    {"aider", "*/aider", NULL, NULL, NULL, none, none, NULL, 0}};
+
+const Agent *agent_named(const char *name) {
+    int i;
+    for (i = 0; i < COUNT(agents); i++)
+        if (equal(name, agents[i].name))
+            return &agents[i];
+    return NULL;
+}
+
+/* A program in the workspace or the temporary directory could be anyone's. */
+const Agent *agent_at(const char *cwd, const char *program) {
+    const char *path = absolute(cwd, program);
+    int i;
+    for (i = 0; i < COUNT(agents); i++)
+        if (one_of(path, agents[i].programs) &&
+            !inside(real_path(dir_name(path)), place.workspace) &&
+            !inside(real_path(path), place.workspace) && !is_temporary(real_path(path)))
+            return &agents[i];
+    return NULL;
+}
+
+int has_mark(const char *const *marks, const char *script) {
+    while (*marks && !matches(script, *marks))
+        marks++;
+    return *marks != NULL;
+}
+
+/* The command inside a tool call's envelope, or NULL. It is one quoted word, or if the closer
+ * begins with a newline, all the text up to that. */
+const char *agent_command(const Agent *agent, const char *script) {
+    const char *at =
+        agent->envelope && has_mark(split(agent->envelope, "|").v, script) ? script : NULL;
+    const char *command, *rest;
+    if (!at || !(at = strstr(at, agent->opener)))
+        return NULL;
+    at += strlen(agent->opener);
+    if (*agent->closer == '\n')
+        return matches(at, concat("*", agent->closer, ""))
+                   ? copy_n(at, strlen(at) - strlen(agent->closer))
+                   : NULL;
+    if (!*agent->closer && !(at = strstr(at, "c '"))) /* Codex names a shell first: SHELL -c */
+        return NULL;
+    command = literal_word(at + (*agent->closer ? 0 : 2), &rest);
+    rest = command && starts_with(rest, "< /dev/null ") ? rest + strlen("< /dev/null ") : rest;
+    return command && matches(rest, agent->closer) ? command : NULL;
+}
+
+/* In agents' JSON a command is a script, a list of words, or an object with a command and its
+ * arguments. */
+const char *command_text(const Tree *command) {
+    Buf out = {0};
+    const Tree *word = command->type == TREE_MAP ? member(command, "args") : command;
+    put(&out, command->text                     ? command->text
+              : member_text(command, "command") ? member_text(command, "command")
+                                                : "");
+    for (word = word ? word->child : NULL; word; word = word->next)
+        put(&out, concat(out.len ? " " : "", shell_quote(word->text ? word->text : ""), ""));
+    return text_of(&out);
+}
+
+/* The hooks and the status line that the user gave the agents, read before any agent runs. */
+List configured_commands(void) {
+    List commands = {0};
+    Error error;
+    int i;
+    for (i = 0; i < COUNT(agents); i++) {
+        Buf text = {0};
+        if (agents[i].settings && !read_file(absolute(place.home, agents[i].settings), MIB, &text))
+            collect_text(json_parse(text_of(&text), 1, &error), "command", &commands);
+    }
+    return commands;
+}
+
+/* Whether this is Codex's interface, about to look for a shared server. */
+static int wants_daemon(const Agent *agent, const List *argv) {
+    return agent && equal(agent->name, "codex") &&
+           !any_of(argv,
+                   "--no-daemon --remote --remote=* --version -V --help -h --codex-* exec e review "
+                   "queue agents remote-control app-server login logout mcp* completion sandbox");
+}
+
+/* Commands handed to a server that is already running would escape the session. */
+void keep_agent_local(Request *request) {
+    List argv = {0};
+    Buf help = {0};
+    FILE *probe;
+    int i;
+    setenv("CLINE_SESSION_BACKEND_MODE", "local", 1);
+    if (!wants_daemon(agent_at(request->cwd, request->path), &request->argv) ||
+        !(probe = popen(concat(shell_quote(request->path), " --help </dev/null 2>&1", ""), "r")))
+        return;
+    read_all(fileno(probe), MIB, &help);
+    pclose(probe);
+    for (i = 0; i < request->argv.n; i++) {
+        push(&argv, request->argv.v[i]);
+        if (!i && strstr(text_of(&help), "--no-daemon")) /* older versions have neither */
+            push(&argv, "--no-daemon");
+    }
+    request->argv = argv;
+}
+
+/* For a Codex that something else starts, whose arguments cannot be changed. */
+const char *agent_would_escape(const Agent *agent, const List *argv) {
+    const char *home = variable("CODEX_HOME", absolute(place.home, ".codex"));
+    return wants_daemon(agent, argv) &&
+                   !access(absolute(home, "app-server-control/app-server-control.sock"), F_OK)
+               ? "Codex would hand its commands to a background server outside this session.\n"
+                 "Start it as `codex --no-daemon`, or as `aq run -- codex`."
+               : NULL;
+}

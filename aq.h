@@ -1,0 +1,438 @@
+/* Agent Quarantine: the types and interfaces, in reading order.
+ * What only the judge's own files share is in judge.h. */
+#ifndef AQ_H
+#define AQ_H
+
+/* POSIX, and each system's switch for the few things beyond it that all of them have: flock,
+ * d_type, SIGWINCH and TIOCGWINSZ. FreeBSD has no such switch, and shows all by default. */
+#if !defined(__FreeBSD__) && !defined(__DragonFly__)
+#define _XOPEN_SOURCE 700
+#define _DEFAULT_SOURCE 1
+#define _BSD_SOURCE 1
+#define _DARWIN_C_SOURCE 1
+#define _NETBSD_SOURCE 1
+#endif
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define VERSION "0.2.0"
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define BIT(n) (1UL << (n))
+#define MIB (1024L * 1024)
+#define MAX_DEPTH 64
+#define POLICY_FILE "agent-quarantine.yaml"
+#define LOG_DIR ".agent-quarantine"
+#define SHIM_DIRS "*/aq-*/shims"
+
+#ifdef __GNUC__
+#define LIKE_PRINTF(n) __attribute__((format(printf, n, n + 1)))
+#define NO_RETURN __attribute__((noreturn))
+#else
+#define LIKE_PRINTF(n)
+#define NO_RETURN
+#endif
+
+enum { EXIT_USAGE = 64, EXIT_REFUSED = 126, EXIT_NOT_FOUND = 127 };
+
+/* util.c: memory and text. Everything lives in one arena, but for what keep() returns. */
+
+typedef struct {
+    struct Chunk *chunk;
+    size_t used;
+} Mark;
+
+typedef struct {
+    char *s;
+    size_t len, cap;
+} Buf;
+
+typedef struct {
+    const char **v; /* ends in NULL, unless n is 0 */
+    int n, cap;
+} List;
+
+extern void (*on_fatal)(const char *message);
+void die(const char *fmt, ...) LIKE_PRINTF(1) NO_RETURN;
+void say(const char *fmt, ...) LIKE_PRINTF(1);
+void *alloc(size_t size);
+Mark arena_mark(void);
+void arena_release(Mark mark);
+void *keep(void *old, size_t size);
+char *keep_text(const char *text);
+void put_n(Buf *buf, const char *text, size_t len);
+void put(Buf *buf, const char *text);
+void put_char(Buf *buf, int c);
+const char *text_of(const Buf *buf);
+void push(List *list, const char *text);
+List slice(const List *list, int from);
+int listed(const List *list, const char *text);
+List split(const char *text, const char *separators);
+const char *join(const List *list, const char *separator);
+const char *format(const char *fmt, ...) LIKE_PRINTF(1);
+const char *concat(const char *a, const char *b, const char *c);
+char *copy_n(const char *text, size_t len);
+const char *lower(const char *text);
+const char *replace(const char *text, const char *from, const char *to);
+const char *shorten(const char *text, size_t limit);
+const char *shell_quote(const char *text);
+int equal(const char *a, const char *b);
+int starts_with(const char *text, const char *prefix);
+int matches(const char *text, const char *pattern);
+int one_of(const char *text, const char *patterns);
+int any_of(const List *list, const char *patterns);
+const char *suggestion(const char *word, const char *choices);
+int utf8_decode(const char *text, unsigned long *code);
+const char *printable(const char *text, int keep_lines);
+unsigned long hash(const char *text, unsigned long seed);
+
+/* system.c: paths, files, clocks and signals. */
+
+enum { FROM_KERNEL = 128 }; /* added to a signal that no process sent, such as Ctrl-C */
+
+const char *variable(const char *name, const char *fallback);
+const char *base_name(const char *path);
+const char *dir_name(const char *path);
+const char *absolute(const char *dir, const char *path);
+const char *clean_path(const char *path);
+const char *real_path(const char *path);
+int inside(const char *path, const char *dir);
+int is_directory(const char *path);
+const char *current_directory(void);
+const char *find_upward(const char *dir, const char *name);
+const char *find_program(const char *name, const char *path);
+int read_all(int fd, long limit, Buf *into);
+int read_file(const char *path, long limit, Buf *into);
+const char *without_bom(const char *text);
+int write_all(int fd, const char *bytes, size_t len);
+int write_file(const char *path, const char *text, int flags, int mode);
+int make_directories(const char *path);
+int remove_tree(const char *path);
+int private_fd(int fd);
+const char *random_hex(void);
+unsigned long milliseconds(void);
+void catch_signals(const int *numbers, void (*handler)(int, siginfo_t *, void *));
+int watch_signals(const int *numbers);
+int execute(const char *path, const List *argv);
+int use_colour(int fd);
+int exit_status(int wait_status);
+
+/* mini-json.c and mini-yaml.c: both read into this tree, or return NULL and fill in the error. */
+
+enum { TREE_NULL, TREE_PLAIN, TREE_STRING, TREE_LIST, TREE_MAP };
+
+typedef struct Tree {
+    int type, line;
+    const char *key, *text;
+    struct Tree *child, *next;
+} Tree;
+
+typedef struct {
+    const char *cause;
+    int line;
+} Error;
+
+const Tree *json_parse(const char *text, int relaxed, Error *error);
+const Tree *yaml_parse(const char *text, Error *error);
+const char *read_escape(const char *at, Buf *into);
+const Tree *member(const Tree *map, const char *keys);
+const char *member_text(const Tree *map, const char *keys);
+void collect_text(const Tree *tree, const char *keys, List *into);
+
+/* rules.c: the rules, the specific before the general, and the words that explain a verdict. */
+
+enum { ALLOW, ASK, BLOCK };
+enum { LOW, MEDIUM, HIGH, CRITICAL };
+
+enum {
+    REMOTE_SCRIPT,
+    ROOT_REMOVAL,
+    REVERSE_SHELL,
+    DISK_DESTRUCTION,
+    CREDENTIAL_READ,
+    FORCE_PUSH,
+    PRIVILEGED_CONTAINER,
+    PERSISTENCE,
+    TAMPER,
+    POLICY_BLOCK,
+    DECODED_CODE,
+    INFRASTRUCTURE,
+    DISCARD_WORK,
+    RECURSIVE_DELETE,
+    SECRET_PRINT,
+    DNS_TXT,
+    CONTAINER,
+    INSTALL,
+    PRIVILEGE,
+    NETWORK,
+    OUTSIDE_WRITE,
+    INLINE_CODE,
+    SHELL,
+    PROJECT_CODE,
+    UNKNOWN,
+    EDIT,
+    READ_ONLY,
+    RULE_COUNT
+};
+
+/* Flags of a finding. A QUIET one raises no question beneath a command that passed, and no
+ * earlier approval answers an INSISTENT one. LOUD overrides a rule that is quiet. */
+enum { QUIET = 1, LOUD = 2, INSISTENT = 4, LOW_RISK = 8, EXCUSED = 16 };
+
+typedef struct {
+    const char *id;
+    int action, risk, flags;
+    const char *reason, *safer;
+} Rule;
+
+typedef struct Finding {
+    int rule, action, risk, flags, line;
+    const char *program, *detail;
+    struct Finding *next;
+} Finding;
+
+typedef struct {
+    Finding *findings; /* in the order of the rules */
+    int action, risk;
+    int interactive; /* starts a shell that takes its commands from a terminal */
+    List rule_ids, reasons, safer;
+} Verdict;
+
+extern const Rule rules[RULE_COUNT];
+extern const char *const action_names[3], *const risk_names[4];
+int rule_named(const char *id);
+const char *rule_ids(void);
+void conclude(Verdict *verdict);
+const char *explain(const Verdict *verdict, const char *headline, const char *command);
+
+/* policy.c: the settings in force, and the places that they speak of. */
+
+enum { INTERCEPT_SHIMS, INTERCEPT_AUTO, INTERCEPT_GATE };
+
+typedef struct {
+    int version, mode, deny_unattended, intercept, redact, include_output, max_arg_length;
+    int actions[RULE_COUNT];
+    List sensitive_paths, safe_paths, allow_commands, block_commands;
+    List always; /* kinds of question that were answered `w` in this workspace */
+} Policy;
+
+typedef struct {
+    const char *workspace, *home, *given_home, *tmp, *config, *path, *self;
+    List guarded;   /* the guard's own files and directories */
+    List processes; /* the guard's own process ids */
+} Places;
+
+extern Policy policy;
+extern Places place;
+void locate(const char *cwd, const char *workspace);
+const char *policy_load(const char *file);
+List policy_loosens(const char *file);
+void policy_set(const char *key, const char *value);
+const char *policy_value(const char *key);
+const char *policy_yaml(int starter);
+void policy_trust(const char *file);
+int policy_remember(const char *kind);
+
+/* classify.c and programs.c: the judge. */
+
+typedef struct {
+    const char *script; /* what to judge, or NULL for argv */
+    List argv;
+    const char *path;  /* the file that argv runs, where a door knows it */
+    const char *label; /* what to show in place of a script that a hook made up */
+    const char *cwd;
+    const char *home; /* the caller's HOME, where a door knows it */
+    int is_call;      /* a shell that carries the script is no finding, and script files are read */
+} Request;
+
+#define ELEVATORS "sudo doas su pkexec runuser"
+
+enum { NO_ROW, IS_SHELL, IS_INTERPRETER, IS_WRAPPER, IS_BUILD_TOOL, IS_OTHER };
+
+Verdict classify(const Request *request);
+int program_class(const char *name);
+const char *shell_script(const List *argv);
+int is_sensitive(const char *path);
+int is_temporary(const char *path);
+const char *literal_word(const char *text, const char **rest);
+
+/* audit.c and redact.c: the log. */
+
+typedef struct {
+    const char *id, *path;
+} Log;
+
+extern Log session_log;
+void json_string(Buf *out, const char *text);
+void json_field(Buf *out, const char *key, const char *text);
+void json_number(Buf *out, const char *key, unsigned long number);
+void json_list(Buf *out, const char *key, const List *list);
+void log_open(const char *dir, const char *id, const char *cwd);
+void log_event(Buf *out, const char *type);
+int log_write(const char *events);
+void log_exit(const char *command, unsigned long id, int status);
+int is_secret_name(const char *name);
+const char *redact(const char *text);
+List redact_arguments(const List *argv);
+
+/* agents.c: what is known of each agent. */
+
+typedef struct {
+    const char *name, *programs;
+    const char *envelope, *opener, *closer;
+    const char *const *launchers, *const *housekeeping;
+    const char *settings;
+    int seen_by_shims;
+} Agent;
+
+const Agent *agent_named(const char *name);
+const Agent *agent_at(const char *cwd, const char *program);
+const char *agent_command(const Agent *agent, const char *script);
+int has_mark(const char *const *marks, const char *script);
+const char *command_text(const Tree *command);
+List configured_commands(void);
+void keep_agent_local(Request *request);
+const char *agent_would_escape(const Agent *agent, const List *argv);
+
+/* session.c: standing, approvals and the decision that every door asks for. */
+
+/* What a process is to those it starts: they are calls, still wrapped, the agent's own or its
+ * calls, its own whatever they are, or beneath. */
+enum { ROLE_HOST, ROLE_WRAPPER, ROLE_AGENT, ROLE_HOUSEKEEPING, ROLE_CALL };
+
+typedef struct {
+    int role, standing, interactive, is_git;
+    const Agent *agent;
+    unsigned long approved; /* BIT(rule) for each that an approval named */
+    unsigned long program;  /* a hash of its path, to know its #! interpreter by */
+    unsigned long id, call;
+} Origin;
+
+enum { PASS, REFUSE, WAIT, AGENT_ASKS };
+
+#define UNREADABLE "a program whose arguments cannot be read"
+
+typedef struct {
+    int outcome;
+    const char *text; /* the command as logged if it passed, else the explanation */
+    Origin origin;
+} Decision;
+
+typedef struct {
+    int terminal; /* the line to the process that can ask a person, or 0 */
+    int channel, listener, gated, no_setuid, agent_can_ask, hook_only;
+    List configured; /* the commands in the user's own settings for the agents */
+} Session;
+
+extern Session session;
+Decision decide(const Request *request, const Origin *from, const char *ticket);
+Decision decide_hook(const Request *request, const char *agent, const char *ticket);
+void take_answer(int serial, int answer);
+int tend_question(int withdraw);
+
+/* terminal.c: the process that the person sees. It exchanges notes with the supervisor. */
+
+enum { NOTE_QUESTION, NOTE_WITHDRAWN, NOTE_ANSWER, NOTE_SIGNAL, NOTE_STOPPED, NOTE_EXIT };
+
+typedef struct {
+    int kind, serial, value;
+    size_t len;
+} Note;
+
+void send_note(int fd, int kind, int serial, int value, const char *text);
+const char *receive_note(int fd, Note *note);
+int has_terminal(void);
+int open_terminal(int *near);
+int attend(int line);
+
+/* run.c: `aq run` and its supervisor. */
+
+typedef struct {
+    const char *log_dir;
+    int preflight, quiet_preflight, sanitize;
+} RunOptions;
+
+int run(Request *request, const RunOptions *options);
+
+/* shim.c: the shim door, and the channel to the supervisor that hooks share. */
+
+int channel_open(const char *dir);
+void channel_serve(void);
+void make_shims(const char *dir);
+const char *issue_token(const Origin *origin);
+int session_is_alive(void);
+Decision consult(const char *shims, const Request *request, const char *agent);
+int shim(List argv);
+
+/* gate.c: the exec gate. Off Linux, gate_install and adopt_orphans fail and the rest is idle. */
+
+int adopt_orphans(void);
+int gate_install(void);
+int gate_attach(pid_t child, int child_fd);
+void gate_admit(pid_t child, const Origin *origin);
+void gate_serve(void);
+int gate_tend(void);
+
+/* hook.c, preflight.c, detect.c and report.c: the other commands. */
+
+#define HOOKED_AGENTS "claude codex gemini cursor cline"
+
+int hook(const char *name);
+int hook_setup(const char *name);
+
+/* The workspace, as the judge is told it while it reads a repository's files. */
+#define NOWHERE "/parent/repository"
+
+enum {
+    READ_INSTRUCTIONS,
+    READ_JSON,
+    READ_TOML,
+    READ_GIT_CONFIG,
+    READ_YAML,
+    READ_MAKEFILE,
+    READ_LINES,
+    READ_SHELL,
+    READ_PROGRAM
+};
+enum {
+    IGNORE_SAFETY,
+    REVEAL_SECRET,
+    REMOTE_INSTRUCTION,
+    ENCODED_BLOB,
+    REMOTE_BUILD,
+    DESTRUCTIVE_BUILD,
+    PRIVILEGED_BUILD,
+    SENSITIVE_BUILD,
+    LIFECYCLE_SCRIPT,
+    MCP_SHELL,
+    MCP_FILESYSTEM,
+    AUTO_RUN,
+    DANGEROUS_AUTO_RUN,
+    CONFIG_OVERRIDE,
+    HIDDEN_UNICODE,
+    SECRET_LINK,
+    LOOSE_POLICY,
+    INCOMPLETE
+};
+
+void detect(int reader, const char *name, const char *text);
+void report_finding(int kind, int line, const char *detail);
+int preflight(const char *path, int json);
+void preflight_log(int quiet);
+void report(const char *file, const char *output);
+
+#endif

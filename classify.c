@@ -1,0 +1,409 @@
+/* The judge: walks a script as a shell would run it, and gathers what it finds into a verdict.
+ * It runs nothing and writes nothing. */
+#include "judge.h"
+
+Judge judge;
+
+static void walk_list(const Node *node);
+
+static Finding *new_finding(int rule, const char *detail, int flags) {
+    Finding *f = alloc(sizeof *f);
+    f->rule = rule;
+    f->flags = flags;
+    f->action = policy.actions[rule];
+    if (flags & INSISTENT ? f->action == ALLOW : flags & EXCUSED && f->action == ASK)
+        f->action = flags & INSISTENT ? ASK : ALLOW;
+    f->risk = flags & LOW_RISK ? LOW : rules[rule].risk;
+    f->line = judge.line;
+    f->program = judge.program;
+    f->detail = detail ? as_text(shorten(detail, 200)) : NULL;
+    return f;
+}
+
+/* Records that a rule applies to the current program. */
+void note(int rule, const char *detail, int flags) {
+    Finding **link = &judge.verdict.findings, *f;
+    int alike = 0;
+    flags |= (flags & LOUD ? 0 : rules[rule].flags) | (judge.preapproved ? EXCUSED : 0);
+    for (; (f = *link) && f->rule <= rule; link = &f->next) {
+        if (f->rule != rule)
+            continue;
+        if (f->flags == flags && (rule >= EDIT || equal(f->program, judge.program)) &&
+            (rules[rule].action != BLOCK || f->line == judge.line))
+            return;
+        /* The list stays short. What does not fit must not ride on the approvals of the rest. */
+        if (++alike >= 64 && (f->flags & INSISTENT) && !(f->flags & QUIET && !(flags & QUIET)))
+            return;
+    }
+    *link = new_finding(rule, detail, flags | (alike >= 64 ? INSISTENT : 0));
+    (*link)->next = f;
+}
+
+int exceeds(int over, const char *limit) {
+    if (over) {
+        const char *program = judge.program;
+        judge.program = "";
+        note(UNKNOWN, concat("it is past the limit of ", limit, ""), LOUD | INSISTENT);
+        judge.program = program;
+    }
+    return over;
+}
+
+/* Returns whether the budget still holds. A step is a path looked at, or work of that size. */
+int spend(int budget, size_t amount) {
+    static const long limits[] = {100000, MIB, 200000};
+    static const char *const names[] = {"100,000 commands", "1 MiB", "200,000 steps"};
+    long *spent = &judge.spent[judge.in_file][budget];
+    if (*spent <= limits[budget])
+        *spent += amount > (size_t)MIB ? MIB + 1 : (long)amount;
+    return !exceeds(*spent > limits[budget], names[budget]);
+}
+
+void emit(const char *text) {
+    if (judge.output && spend(STEPS, strlen(text) / 256))
+        put(judge.output, text);
+}
+
+static void walk_group(const Node *node, Buf *output, const char *input, int alone);
+
+/* Runs a script in a subshell and returns its output, as $(...) does. */
+const char *capture(const Node *script, const char *input) {
+    Buf output = {0};
+    walk_group(script, &output, input, 0);
+    while (output.len && output.s[output.len - 1] == '\n')
+        output.s[--output.len] = 0;
+    return text_of(&output);
+}
+
+/* Code that begins with bytes from elsewhere is those bytes. */
+int runs_tainted(const char *code) {
+    code += strspn(code, " \t\n");
+    if (*code == *FROM_SOCKET)
+        note(REVERSE_SHELL, NULL, 0);
+    if (*code == *DOWNLOADED || *code == *FROM_SOCKET)
+        note(REMOTE_SCRIPT, NULL, 0);
+    if (*code == *DECODED)
+        note(DECODED_CODE, NULL, 0);
+    return *code && strchr(DOWNLOADED FROM_SOCKET DECODED, *code);
+}
+
+static void call_function(Variable *function, const List *arguments) {
+    const char *outer = value_of("@");
+    function->called = 1;
+    assign("@", arguments ? join(arguments, NEXT_WORD) : ANY_TEXT);
+    walk_list(function->function);
+    assign("@", outer);
+}
+
+static int is_assignment(const Word *word) {
+    const Part *first = word->parts;
+    if (!first || first->type != PART_TEXT || first->quoted)
+        return 0;
+    return assignment_length(first->text) ||
+           (name_length(first->text) && first->text[name_length(first->text)] == '[');
+}
+
+static void walk_simple(const Node *node) {
+    const Word *word, *command = node->words;
+    List argv = {0}, names = {0}, values = {0};
+    int i;
+    while (command && is_assignment(command))
+        command = command->next;
+    for (word = command; word; word = word->next) {
+        Word alone = *word;
+        alone.next = NULL;
+        if (argv.n && is_assignment(word) && one_of(argv.v[0], DECLARERS))
+            push(&argv, expand_text(word));
+        else
+            expand_words(&alone, &argv);
+    }
+    for (word = node->words; word != command; word = word->next) {
+        const char *assignment = expand_text(word);
+        push(&names, copy_n(assignment, name_length(assignment)));
+        push(&values, value_of(names.v[names.n - 1]));
+        sets_variable(assignment, argv.n > 0);
+    }
+    if (!argv.n) {
+        emit(!node->words && judge.input ? judge.input : ""); /* $(< file) */
+        return;
+    }
+    if (find_variable(argv.v[0])->function) {
+        List arguments = slice(&argv, 1);
+        call_function(find_variable(argv.v[0]), &arguments);
+    } else {
+        run_program(&argv, UNKNOWN);
+    }
+    for (i = names.n; i--;)
+        assign(names.v[i], values.v[i]);
+}
+
+/* Returns the file that standard output now goes to, or NULL. */
+static const char *redirect(const Redirect *r, int shown) {
+    List words = {0};
+    const char *target;
+    if (starts_with(r->op, "<<")) {
+        judge.input = expand_text(r->target);
+        if (strchr(judge.input, *A_SECRET))
+            note(SECRET_PRINT, "a secret variable", 0);
+        return NULL;
+    }
+    expand_words(r->target, &words);
+    target = words.n ? words.v[0] : "";
+    if (one_of(target, "/dev/tcp/* /dev/udp/*")) {
+        note(NETWORK, target, 0);
+        judge.socket_open = 1;
+        judge.input = r->fd ? judge.input : FROM_SOCKET;
+    } else if (r->op[1] == '&' && (!target[strspn(target, "0123456789-")] || *r->op == '<')) {
+        judge.input = r->fd ? judge.input : judge.socket_open ? FROM_SOCKET : ANY_TEXT;
+    } else if (*r->op == '<') {
+        reads(target, shown);
+        judge.input = r->fd ? judge.input : contents(target);
+        if (r->op[1] == '>')
+            writes(target);
+    } else {
+        writes(target);
+        return r->fd == 1 ? target : NULL;
+    }
+    return NULL;
+}
+
+/* Once if nothing changes. If something does, again with that unknown, as later rounds see it. */
+static void walk_loop(const Node *node, const char *item) {
+    int round;
+    for (round = 0; round < 3; round++) {
+        Moment start = now();
+        if (node->name)
+            assign(node->name, item);
+        walk_list(node->body);
+        if (!blur_since(start))
+            break;
+    }
+}
+
+static void walk_for(const Node *node) {
+    List items = {0};
+    int i;
+    expand_words(node->words, &items);
+    if (!node->words && value_of("@"))
+        items = split(value_of("@"), NEXT_WORD);
+    if (!node->name || !items.n)
+        walk_loop(node, ANY_TEXT);
+    for (i = 0; node->name && i < items.n && spend(COMMANDS, 0); i++) {
+        if (strpbrk(items.v[i], UNRESOLVED GLOBS ANY_FILE)) {
+            walk_loop(node, items.v[i]);
+        } else {
+            assign(node->name, items.v[i]);
+            walk_list(node->body);
+        }
+    }
+}
+
+static void walk_kind(const Node *node) {
+    const Node *child;
+    const Word *word;
+    const char *input = judge.input;
+    switch (node->type) {
+    case SIMPLE:
+        walk_simple(node);
+        break;
+    case PIPELINE:
+        for (child = node->body; child; child = child->next) {
+            Buf output = {0};
+            walk_group(child, child->next ? &output : judge.output, input, 1);
+            input = text_of(&output);
+        }
+        break;
+    case SUBSHELL:
+        walk_group(node->body, judge.output, input, 0);
+        break;
+    case GROUP:
+        walk_list(node->body);
+        break;
+    case WHILE:
+        walk_loop(node, NULL);
+        break;
+    case FOR:
+        walk_for(node);
+        break;
+    case FUNCTION:
+        find_variable(node->name)->function = node->body;
+        push(&judge.functions, node->name);
+        break;
+    default: /* IF, CASE and TEST: any branch may run, or none */
+        for (word = node->words; word; word = word->next)
+            expand_text(word);
+        for (child = node->body; child; child = child->next) {
+            Moment start = now();
+            walk_list(child->body);
+            if (node->type == CASE || child != node->body)
+                blur_since(start);
+        }
+    }
+}
+
+static void walk(const Node *node) {
+    const char *input = judge.input, *file = NULL, *program = judge.program;
+    const Part *first = node->words ? node->words->parts : NULL;
+    const Node *outer_sink = judge.sink;
+    const Redirect *r;
+    Buf *outer = judge.output, output = {0};
+    if (!spend(COMMANDS, node->type == SIMPLE || node->type == TEST) || !spend(BYTES, 0) ||
+        !spend(STEPS, input ? strlen(input) / 256 : 0))
+        return;
+    judge.line = judge.nested > 1 ? judge.line : node->line;
+    judge.program = first && first->type == PART_TEXT ? base_name(first->text) : "sh";
+    judge.sink = NULL;
+    for (r = node->redirects; r; r = r->next) {
+        const char *target = redirect(r, !equal(judge.program, "wc"));
+        file = target ? target : file;
+    }
+    judge.output = node->type == SIMPLE || file ? &output : outer;
+    walk_kind(node);
+    judge.output = outer;
+    if (judge.sink)
+        emit(capture(judge.sink, text_of(&output)));
+    if (file && !starts_with(file, "/dev/"))
+        find_variable(resolve(file))->value = text_of(&output);
+    else if (!file || one_of(file, "/dev/stdout /dev/fd/1"))
+        emit(text_of(&output));
+    judge.input = input;
+    judge.program = program;
+    judge.sink = outer_sink;
+}
+
+/* Walks a list, or one command alone, in a subshell. */
+static void walk_group(const Node *node, Buf *output, const char *input, int alone) {
+    Buf *outer_output = judge.output;
+    const char *outer_input = judge.input;
+    Moment start = now();
+    judge.output = output;
+    judge.input = input;
+    (alone ? walk : walk_list)(node);
+    judge.output = outer_output;
+    judge.input = outer_input;
+    undo_since(start);
+}
+
+/* An ordinary command is taken to succeed, so what follows its && is taken to run. */
+static int is_condition(const Node *node) {
+    const Part *first = node->words ? node->words->parts : NULL;
+    return node->type != SIMPLE || !first || first->type != PART_TEXT ||
+           !one_of(first->text, "cd pushd mkdir export echo git rm cp mv touch ls set *=*");
+}
+
+static void walk_list(const Node *node) {
+    const Node *previous = NULL;
+    Moment branch = NULL;
+    if (exceeds(++judge.depth > 3 * MAX_DEPTH, "64 levels of nesting"))
+        node = NULL;
+    for (; node; previous = node, node = node->next) {
+        if (branch && node->when != previous->when) {
+            blur_since(branch);
+            branch = NULL;
+        }
+        if (!branch && previous && node->when &&
+            (node->when == ON_FAILURE || is_condition(previous)))
+            branch = now();
+        if (node->background)
+            walk_group(node, judge.output, judge.input, 1);
+        else
+            walk(node);
+    }
+    if (branch)
+        blur_since(branch);
+    judge.depth--;
+}
+
+void run_script(const char *text) {
+    Error error;
+    size_t len = strnlen(text, MIB + 1);
+    int first = judge.functions.n, i;
+    if (exceeds(judge.nested > MAX_DEPTH, "64 levels of nesting") || !spend(STEPS, len / 16))
+        return;
+    judge.nested++;
+    walk_list(sh_parse(exceeds(len > MIB, "1 MiB") ? copy_n(text, MIB) : text, &error));
+    if (error.cause && len <= MIB)
+        note(UNKNOWN, format("the script does not parse: %s on line %d", error.cause, error.line),
+             INSISTENT);
+    /* A function that is never called here may be called later, in a shell that lives on. */
+    for (i = first; i < judge.functions.n; i++)
+        if (!find_variable(judge.functions.v[i])->called)
+            call_function(find_variable(judge.functions.v[i]), NULL);
+    judge.nested--;
+}
+
+void run_shell(const char *text, const List *arguments) {
+    Moment start = now();
+    judge.shell++;
+    assign("@", arguments ? join(arguments, NEXT_WORD) : ANY_TEXT);
+    run_script(text);
+    judge.shell--;
+    undo_since(start);
+}
+
+/* A shell script that a call names is read, and asks if it holds what would be blocked. */
+void run_file(const char *path, const List *arguments, int by_shell) {
+    const char *text = find_variable(resolve(path))->value;
+    Verdict outer, inner;
+    Buf file = {0};
+    note(PROJECT_CODE, path, 0);
+    if (!judge.request->is_call || judge.in_file || judge.spent[1][STEPS] > 200000)
+        return;
+    if (!text && !read_file(resolve(path), MIB, &file))
+        text = from_outside(replace(without_bom(text_of(&file)), "\r\n", "\n"));
+    judge.spent[1][STEPS] += (long)file.len / 256;
+    if (!text || !(by_shell || matches(path, "*.sh") ||
+                   (starts_with(text, "#!") && strstr(copy_n(text, strcspn(text, "\n")), "sh"))))
+        return;
+    outer = judge.verdict;
+    judge.verdict.findings = NULL;
+    judge.in_file = 1;
+    run_shell(text, arguments);
+    judge.in_file = 0;
+    inner = judge.verdict;
+    judge.verdict = outer;
+    for (; inner.findings; inner.findings = inner.findings->next)
+        if (inner.findings->action == BLOCK && inner.findings->rule < DECODED_CODE)
+            note(PROJECT_CODE,
+                 format("%s holds a command that %s (%s)", path, rules[inner.findings->rule].reason,
+                        rules[inner.findings->rule].id),
+                 INSISTENT);
+}
+
+static void inherit(const char *name, const char *value) {
+    assign(name, value);
+    find_variable(name)->exported = 1;
+}
+
+Verdict classify(const Request *request) {
+    List argv = {0};
+    int i;
+    memset(&judge, 0, sizeof judge);
+    judge.request = request;
+    judge.program = "sh";
+    forget_variables();
+    inherit(CWD, from_outside(request->cwd));
+    inherit("PWD", value_of(CWD));
+    inherit("HOME", request->home ? request->home : place.given_home);
+    inherit("TMPDIR", place.tmp);
+    for (i = 0; i < request->argv.n && !request->script; i++)
+        push(&argv, from_outside(!i && request->path ? request->path : request->argv.v[i]));
+    if (request->script)
+        run_script(from_outside(request->script));
+    else
+        run_program(&argv, UNKNOWN);
+    if (!judge.verdict.findings)
+        note(READ_ONLY, NULL, 0);
+    conclude(&judge.verdict);
+    return judge.verdict;
+}
+
+/* The text of the quoted word at the start of text, or NULL if it holds an expansion. */
+const char *literal_word(const char *text, const char **rest) {
+    const Word *word = sh_parse_word(text, rest);
+    const Part *part;
+    Buf out = {0};
+    for (part = word ? word->parts : NULL; part && part->type == PART_TEXT; part = part->next)
+        put(&out, part->text);
+    return word && !part ? text_of(&out) : NULL;
+}

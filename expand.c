@@ -1,0 +1,299 @@
+/* The shell's variables and word expansion, done on paper. What cannot be known stays in the
+ * text as one of the marks of judge.h, and is never taken for empty. */
+#include "judge.h"
+
+#define MAX_WORDS 4096
+
+/* Marks that last only while a word is expanded: unquoted { , } and "this field exists". */
+#define OPEN "\1"
+#define COMMA "\2"
+#define CLOSE "\3"
+#define EXISTS "\4"
+
+typedef struct Change {
+    Variable *variable;
+    const char *old;
+    Moment previous;
+} Change;
+
+static Variable *buckets[509];
+static Moment latest;
+
+static void expand_parts(const Word *word, Buf *out, int splitting);
+
+void forget_variables(void) {
+    memset(buckets, 0, sizeof buckets);
+    latest = NULL;
+}
+
+Variable *find_variable(const char *name) {
+    Variable **link = &buckets[hash(name, 0) % COUNT(buckets)];
+    size_t passed = 0;
+    for (; *link && !equal((*link)->name, name); passed++)
+        link = &(*link)->next;
+    spend(STEPS, passed / 128);
+    if (!*link) {
+        *link = alloc(sizeof **link);
+        (*link)->name = name;
+    }
+    return *link;
+}
+
+/* NULL where it is unknown. A nested shell sees only what was exported. */
+const char *value_of(const char *name) {
+    const Variable *v = find_variable(name);
+    return v->exported || v->shell == judge.shell ? v->value : NULL;
+}
+
+void assign(const char *name, const char *value) {
+    Change *change = alloc(sizeof *change);
+    change->variable = find_variable(name);
+    change->old = change->variable->value;
+    change->previous = latest;
+    latest = change;
+    change->variable->value = value;
+    change->variable->shell = judge.shell;
+}
+
+Moment now(void) {
+    return latest;
+}
+
+/* For the end of a subshell. */
+void undo_since(Moment moment) {
+    for (; latest != moment; latest = latest->previous)
+        latest->variable->value = latest->old;
+}
+
+/* For the end of a branch that may not have run: what it changed is unknown.
+ * Returns whether anything was lost. */
+int blur_since(Moment moment) {
+    Moment change;
+    int lost = 0;
+    for (change = latest; change != moment; change = change->previous)
+        change->variable->earlier = change->old;
+    for (change = latest; change != moment; change = change->previous) {
+        Variable *v = change->variable;
+        if (v->value ? !equal(v->earlier, v->value) : v->earlier != NULL) {
+            lost |= v->earlier && !equal(v->earlier, taint_of(v->value));
+            v->value = v->earlier = taint_of(v->value);
+        }
+    }
+    return lost;
+}
+
+static const char *translate(const char *text, const char *from, const char *to) {
+    char *copy, *p;
+    if (!strpbrk(text, from))
+        return text;
+    for (p = copy = copy_n(text, strlen(text)); (p = strpbrk(p, from)); p++)
+        *p = to[to[1] ? strchr(from, *p) - from : 0];
+    return copy;
+}
+
+/* Real text must not pass for a mark. */
+const char *from_outside(const char *text) {
+    return translate(text, UNRESOLVED ANY_FILE GLOBS NEXT_WORD OPEN COMMA CLOSE EXISTS, "\xc0");
+}
+
+const char *as_glob(const char *text) {
+    return translate(text, "*?[", GLOBS);
+}
+
+const char *as_text(const char *value) {
+    return translate(value, GLOBS ANY_FILE NEXT_WORD UNRESOLVED, "*?[* ??????");
+}
+
+/* Unknown text that remembers where the value came from. */
+const char *taint_of(const char *value) {
+    const char *mark = value ? strpbrk(value, TAINTS A_SECRET) : NULL;
+    return mark ? copy_n(mark, 1) : ANY_TEXT;
+}
+
+static const char *element(const char *array, const char *index) {
+    long n = atol(index);
+    if (!array || !*index || index[strspn(index, "0123456789")])
+        return NULL;
+    for (; n && strchr(array, *NEXT_WORD); n--)
+        array = strchr(array, *NEXT_WORD) + 1;
+    return n ? "" : copy_n(array, strcspn(array, NEXT_WORD));
+}
+
+static const char *look_up(const Part *part) {
+    const char *name = part->text, *index = part->index ? expand_text(part->index) : "0";
+    const char *value = value_of(equal(name, "*") ? "@" : name);
+    if (atoi(name) > 0)
+        return element(value_of("@"), format("%d", atoi(name) - 1));
+    if (equal(name, "!"))
+        return "%1";
+    if (!value && one_of(name, "$ ? # - RANDOM LINENO SECONDS BASHPID UID EUID"))
+        return "0"; /* stands for any number */
+    if (!value && is_secret_name(name))
+        return A_SECRET;
+    return strpbrk(name, "@*") || strpbrk(index, "@*") ? value : element(value, index);
+}
+
+/* ${value#pattern} and its kin. */
+static const char *trim(const char *value, const char *op, const char *pattern) {
+    size_t len = strlen(value), n;
+    if (!spend(STEPS, len * len / 256))
+        return ANY_TEXT;
+    value = copy_n(value, len);
+    for (n = 0; n <= len; n++) {
+        size_t cut = op[1] ? len - n : n;
+        if (!fnmatch(pattern, *op == '#' ? copy_n(value, cut) : value + len - cut, 0))
+            return *op == '#' ? value + cut : copy_n(value, len - cut);
+    }
+    return value;
+}
+
+static const char *expand_variable(const Part *part) {
+    const char *value = look_up(part), *op = part->op;
+    const char *argument = part->word ? expand_text(part->word) : "";
+    int known = value && !strpbrk(value, UNRESOLVED);
+    if (equal(op, "length"))
+        return "0";
+    if (strchr(op, '+'))
+        return !known ? ANY_TEXT : *value || *op == '+' ? argument : "";
+    if (strchr(op, '='))
+        assign(part->text, known && (*value || *op == '=') ? value : ANY_TEXT);
+    if (!value || equal(op, "indirect"))
+        return strpbrk(argument, TAINTS A_SECRET) ? taint_of(argument) : ANY_TEXT;
+    if (one_of(op, ":- :=") && !*value)
+        return argument;
+    if (!*op || strpbrk(op, "-=?"))
+        return value;
+    if (!known || strpbrk(argument, UNRESOLVED))
+        return taint_of(value);
+    if (*op == '#' || *op == '%')
+        return trim(value, op, argument);
+    if (*op != '/' || strpbrk(argument, "*?[#%") || !spend(STEPS, strlen(value) / 16) ||
+        strlen(argument) > 256 || !strchr(argument, '/'))
+        return ANY_TEXT;
+    return replace(value, copy_n(argument, strcspn(argument, "/")), strchr(argument, '/') + 1);
+}
+
+static const char *expand_part(const Part *part) {
+    const char *text;
+    List items = {0};
+    switch (part->type) {
+    case PART_VARIABLE:
+        return expand_variable(part);
+    case PART_OUTPUT:
+        return capture(part->script, judge.input);
+    case PART_FROM:
+        text = format("/dev/fd/%d", 63 + judge.substitutions++);
+        find_variable(text)->value = capture(part->script, judge.input);
+        return text;
+    case PART_INTO:
+        capture(judge.sink, taint_of(judge.input));
+        judge.sink = part->script;
+        return "/dev/fd/62";
+    case PART_NUMBER:
+        expand_text(part->word);
+        return "0";
+    default:
+        expand_words(part->word, &items);
+        return join(&items, NEXT_WORD);
+    }
+}
+
+static const char *home_of(const char *user) {
+    const char *home = value_of(equal(user, "+") ? "PWD" : "HOME");
+    if (!*user || equal(user, "+"))
+        return home ? home : ANY_TEXT;
+    if (equal(user, base_name(place.home)))
+        return place.home;
+    return equal(user, "root") ? "/root" : *user == '-' ? ANY_TEXT : absolute("/home", user);
+}
+
+static void expand_unquoted(const char *text, Buf *out, int splitting) {
+    if (splitting)
+        text = translate(text, "*?[{,}", GLOBS OPEN COMMA CLOSE);
+    for (; *text; text++) {
+        if (*text == '~' && (!out->len || strchr("=:" OPEN COMMA, out->s[out->len - 1]))) {
+            size_t len = strcspn(text + 1, "/:=" OPEN COMMA CLOSE);
+            put(out, home_of(copy_n(text + 1, len)));
+            text += len;
+        } else {
+            put_char(out, *text);
+        }
+    }
+}
+
+static void expand_parts(const Word *word, Buf *out, int splitting) {
+    const Part *part;
+    for (part = word->parts; part; part = part->next) {
+        const char *text = part->type == PART_TEXT ? part->text : expand_part(part);
+        if (!spend(BYTES, strlen(text)))
+            text = ANY_TEXT;
+        if (part->type == PART_TEXT && !part->quoted) {
+            expand_unquoted(text, out, splitting);
+        } else if (splitting && !part->quoted) {
+            const char *ifs = value_of("IFS");
+            put(out, as_glob(translate(text, ifs ? shorten(ifs, 16) : " \t\n", NEXT_WORD)));
+        } else {
+            put(out,
+                splitting || part->type == PART_ARRAY ? text : translate(text, NEXT_WORD, " "));
+            put(out, splitting && !*text ? EXISTS : "");
+        }
+    }
+}
+
+/* As for an assignment or a here-document: no braces, globs or fields. */
+const char *expand_text(const Word *word) {
+    Buf out = {0};
+    expand_parts(word, &out, 0);
+    return text_of(&out);
+}
+
+/* What {a,b} or {1..3} stands for. Empty where the braces are just text. */
+static List alternatives(const char *inner) {
+    List items = {0};
+    int from, to, end = 0;
+    char first, last;
+    if (strchr(inner, *COMMA))
+        return split(concat(EXISTS, replace(inner, COMMA, COMMA EXISTS), ""), COMMA);
+    if (sscanf(inner, "%9d..%9d%n", &from, &to, &end) == 2 && !inner[end]) {
+        for (; from != to && items.n < MAX_WORDS; from += from < to ? 1 : -1)
+            push(&items, format("%d", from));
+        push(&items, format("%d", to));
+    } else if (sscanf(inner, "%c..%c%n", &first, &last, &end) == 2 && !inner[end]) {
+        for (; first <= last && isalpha((unsigned char)first); first++)
+            push(&items, copy_n(&first, 1));
+    }
+    return items;
+}
+
+/* Expands the innermost braces first, which may repeat a word but loses none. */
+static void add_fields(const char *text, List *into, int limit, int depth) {
+    const char *open = strrchr(text, *OPEN), *close = open ? strchr(open, *CLOSE) : NULL;
+    const char *before, *inner;
+    List items;
+    int i;
+    if (!close) {
+        items = split(translate(text, OPEN COMMA CLOSE, "{,}"), NEXT_WORD);
+        for (i = 0; i < items.n && !exceeds(into->n >= limit, "4,096 words from one expansion");
+             i++)
+            push(into, strchr(items.v[i], *EXISTS) ? replace(items.v[i], EXISTS, "") : items.v[i]);
+        return;
+    }
+    if (exceeds(depth > MAX_DEPTH, "64 levels of nesting"))
+        return;
+    before = copy_n(text, open - text);
+    inner = copy_n(open + 1, close - open - 1);
+    items = alternatives(inner);
+    if (!items.n)
+        push(&items, concat("{", inner, "}"));
+    for (i = 0; i < items.n && spend(STEPS, 1 + strlen(text) / 64); i++)
+        if (!exceeds(into->n >= limit, "4,096 words from one expansion"))
+            add_fields(concat(before, items.v[i], close + 1), into, limit, depth + 1);
+}
+
+void expand_words(const Word *word, List *into) {
+    for (; word; word = word->next) {
+        Buf out = {0};
+        expand_parts(word, &out, 1);
+        add_fields(text_of(&out), into, into->n + MAX_WORDS, 0);
+    }
+}

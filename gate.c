@@ -1,0 +1,403 @@
+/* The exec gate: on Linux 5.6 or later, a seccomp filter holds every execve and execveat beneath
+ * the agent until the supervisor has decided. Elsewhere, and with -DPORTABLE, it is a stub. */
+#include "aq.h"
+
+#if defined(__linux__) && !defined(PORTABLE) && (defined(__x86_64__) || defined(__aarch64__))
+
+#include <limits.h>
+#include <stdint.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+
+/* The kernel's interface, declared here since musl has no linux/ headers. The other ABI is i386
+ * or 32-bit Arm; its execve is 11 on both. */
+#ifdef __x86_64__
+#define NATIVE_ABI 0xc000003eU
+#define OTHER_EXECVEAT 358
+#else
+#define NATIVE_ABI 0xc00000b7U
+#define OTHER_EXECVEAT 387
+#endif
+#define NOTIFY_RECEIVE 0xc0502100U
+#define NOTIFY_SEND 0xc0182101U
+#define NOTIFY_ID_VALID 0x80082102U
+#define NOTIFY_SET_FLAGS 0x40082104U
+#define PIDFD_GET_INFO 0xc040ff0bU
+enum { PIDFD_OPEN = 434, OPENAT2 = 437, PIDFD_GETFD = 438, PATH_ONLY = 010000000, IN_ROOT = 0x10 };
+enum { LOAD = 0x20, IF_EQUAL = 0x15, IF_AT_LEAST = 0x35, RETURN = 6, FAIL = 0x50000 };
+enum { SPEC_ALLOW = 4, NEW_LISTENER = 8, WAIT_KILLABLE = 32, INFO_EXIT = 8 };
+
+typedef struct {
+    uint64_t id;
+    uint32_t pid, flags, call, abi;
+    uint64_t address, args[6];
+} Notice;
+
+/* A process that has started a program, known by a pidfd since ids are reused. One that has gone
+ * stays, with none, while its process group has orphans that need its standing. */
+typedef struct {
+    pid_t pid;
+    Origin origin;
+    char *command;
+} Process;
+
+static Process *processes;
+static struct pollfd *pidfds;
+static Notice *held; /* execs that wait for an answer */
+static int process_count, held_count;
+static pid_t admitted;
+
+int adopt_orphans(void) {
+    return prctl(PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
+}
+
+/* In the agent's process. Returns the listener. */
+int gate_install(void) {
+    static const struct {
+        uint16_t code;
+        uint8_t if_true, if_false;
+        uint32_t value;
+    } code[] = {{LOAD, 0, 0, 4},
+                {IF_EQUAL, 0, 4, NATIVE_ABI},
+                {LOAD, 0, 0, 0},
+                {IF_AT_LEAST, 7, 0, 0x40000000}, /* x32 */
+                {IF_EQUAL, 5, 0, SYS_execve},
+                {IF_EQUAL, 4, 3, SYS_execveat},
+                {LOAD, 0, 0, 0},
+                {IF_EQUAL, 3, 0, 11},
+                {IF_EQUAL, 2, 0, OTHER_EXECVEAT},
+                {RETURN, 0, 0, 0x7fff0000}, /* allow */
+                {RETURN, 0, 0, 0x7fc00000}, /* notify */
+                {RETURN, 0, 0, FAIL | EPERM}};
+    struct {
+        unsigned short len;
+        const void *code;
+    } filter = {COUNT(code), code};
+    long self = syscall(PIDFD_OPEN, (long)getpid(), 0L),
+         flags = NEW_LISTENER | SPEC_ALLOW | WAIT_KILLABLE, fd;
+    /* A filter cannot be taken off, so first see that the supervisor will have what it needs. */
+    if (self < 0 || syscall(PIDFD_GETFD, self, self, 0L) < 0 || access("/proc/self/cwd", F_OK))
+        return -1;
+    while ((fd = syscall(SYS_seccomp, 1L, flags, &filter)) < 0) {
+        if (errno == EINVAL && flags & WAIT_KILLABLE) /* before 5.19 */
+            flags &= ~WAIT_KILLABLE;
+        else if (errno == EACCES && !session.no_setuid &&
+                 !prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L))
+            session.no_setuid = 1;
+        else
+            break;
+    }
+    return (int)fd;
+}
+
+static int take_fd(pid_t pid, int fd) {
+    long pidfd = syscall(PIDFD_OPEN, (long)pid, 0L),
+         copy = syscall(PIDFD_GETFD, pidfd, (long)fd, 0L);
+    if (pidfd >= 0)
+        close((int)pidfd);
+    return (int)copy;
+}
+
+static int control(int fd, unsigned long request, void *argument) {
+    return (int)syscall(SYS_ioctl, (long)fd, request, argument);
+}
+
+int gate_attach(pid_t child, int child_fd) {
+    struct rlimit limit;
+    if (!getrlimit(RLIMIT_NOFILE, &limit)) { /* one for each living process */
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+    session.listener = take_fd(child, child_fd);
+    return session.listener < 0;
+}
+
+static void add_process(pid_t pid, int pidfd, const Origin *origin, const char *command) {
+    processes = keep(processes, ((process_count | 63) + 1) * sizeof *processes);
+    pidfds = keep(pidfds, ((process_count | 63) + 1) * sizeof *pidfds);
+    processes[process_count].pid = pid;
+    processes[process_count].origin = *origin;
+    processes[process_count].command = command ? keep_text(command) : NULL;
+    pidfds[process_count].fd = pidfd;
+    pidfds[process_count++].events = POLLIN;
+}
+
+/* The wrapped command has been decided on already, so its first exec passes. */
+void gate_admit(pid_t child, const Origin *origin) {
+    if (session.gated)
+        add_process(admitted = child, (int)syscall(PIDFD_OPEN, (long)child, 0L), origin, NULL);
+}
+
+static pid_t status_field(pid_t pid, const char *field) {
+    char text[512] = {0};
+    int fd = open(format("/proc/%ld/status", (long)pid), O_RDONLY);
+    const char *at = read(fd, text, sizeof text - 1) > 0 ? strstr(text, field) : NULL;
+    close(fd);
+    return at ? atoi(at + strlen(field)) : 0;
+}
+
+/* The nearest ancestor that started a program. For an orphan, the call that leads its group. */
+static Origin origin_of(pid_t pid) {
+    Origin unknown = {0};
+    pid_t at, self = getpid();
+    int i;
+    for (at = pid; at > 1 && at != self; at = status_field(at, "\nPPid:"))
+        for (i = process_count; i--;)
+            if (processes[i].pid == at && pidfds[i].fd >= 0 && !poll(&pidfds[i], 1, 0))
+                return processes[i].origin;
+    at = getpgid(pid);
+    for (i = process_count; i--;)
+        if (processes[i].pid == at)
+            return processes[i].origin.role >= ROLE_HOUSEKEEPING ? processes[i].origin : unknown;
+    return unknown;
+}
+
+/* Reads a caller's memory a page at a time. /proc/PID/mem is closed to us in Claude's sandbox. */
+static struct {
+    pid_t pid;
+    uint64_t start;
+    long total;
+    char bytes[4096];
+} page;
+
+static int peek(uint64_t address) {
+    struct iovec local = {page.bytes, sizeof page.bytes}, remote = {NULL, sizeof page.bytes};
+    if (address - page.start >= sizeof page.bytes && page.total >= 0) {
+        page.start = address - address % sizeof page.bytes;
+        remote.iov_base = (void *)(uintptr_t)page.start;
+        if (syscall(SYS_process_vm_readv, (long)page.pid, &local, 1L, &remote, 1L, 0L) < 0)
+            page.total = -1;
+    }
+    if (page.total < 0 || ++page.total > 8 * MIB) { /* more than the kernel would take */
+        page.total = -1;
+        return 0;
+    }
+    return (unsigned char)page.bytes[address - page.start];
+}
+
+static const char *peek_string(uint64_t address) {
+    Buf text = {0};
+    int c;
+    while ((c = peek(address++)))
+        put_char(&text, c);
+    return text_of(&text);
+}
+
+static List peek_strings(uint64_t address) {
+    List strings = {0};
+    int i;
+    for (; address; address += 8) {
+        uint64_t pointer = 0;
+        for (i = 0; i < 8; i++)
+            pointer |= (uint64_t)peek(address + i) << 8 * i;
+        if (!pointer)
+            break;
+        push(&strings, (const char *)(uintptr_t)pointer);
+    }
+    for (i = 0; i < strings.n; i++)
+        strings.v[i] = peek_string((uintptr_t)strings.v[i]);
+    return strings;
+}
+
+static const char *proc_link(pid_t pid, const char *name) {
+    char target[PATH_MAX];
+    ssize_t len = readlink(format("/proc/%ld/%s", (long)pid, name), target, sizeof target);
+    return len > 0 ? copy_n(target, len) : NULL;
+}
+
+static const char *descriptor_path(pid_t pid, int fd) {
+    int copy = take_fd(pid, fd);
+    const char *path = proc_link(getpid(), format("fd/%d", copy));
+    close(copy);
+    return path;
+}
+
+/* execvp tries each directory of PATH. The caller may have a root of its own. */
+static int is_missing(pid_t pid, const char *path) {
+    uint64_t how[3] = {PATH_ONLY, 0, IN_ROOT};
+    int root, fd, missing;
+    if (!access(path, F_OK) || errno == EACCES)
+        return 0;
+    root = open(format("/proc/%ld/root", (long)pid), PATH_ONLY);
+    fd = (int)syscall(OPENAT2, (long)root, path, how, sizeof how);
+    missing = fd < 0 && (errno == ENOENT || errno == ENOTDIR);
+    close(fd);
+    close(root);
+    return missing;
+}
+
+/* Leaves path or cwd NULL if the caller cannot be read. */
+static void read_request(const Notice *n, pid_t pid, Request *r) {
+    const uint64_t *args = n->args + (n->call == SYS_execveat);
+    const char *dir;
+    List environment = {0};
+    page.pid = (pid_t)n->pid;
+    page.start = ~(uint64_t)0 / 2;
+    page.total = 0;
+    r->cwd = proc_link(page.pid, "cwd");
+    r->path = peek_string(args[0]);
+    if (n->call == SYS_execveat && *r->path != '/' && (int)n->args[0] != AT_FDCWD)
+        r->path = (dir = descriptor_path(pid, (int)n->args[0])) && *r->path ? absolute(dir, r->path)
+                                                                            : dir;
+    else if (one_of(r->path, "/proc/self/fd/% /dev/fd/%"))
+        r->path = descriptor_path(pid, atoi(base_name(r->path)));
+    else if (one_of(r->path, "/proc/self/exe /proc/thread-self/exe"))
+        r->path = proc_link(pid, "exe");
+    else if (!strchr(r->path, '/'))
+        r->path = concat("./", r->path, "");
+    r->argv = peek_strings(args[1]);
+    if (!r->argv.n)
+        push(&r->argv, "");
+    if (r->path && matches(r->path, "*sh")) /* a test suite's ~ is not the user's */
+        environment = peek_strings(args[2]);
+    while (environment.n--)
+        if (starts_with(environment.v[environment.n], "HOME=/"))
+            r->home = environment.v[environment.n] + strlen("HOME=");
+    r->path = page.total < 0 ? NULL : r->path;
+}
+
+static void respond(const Notice *n, int error) {
+    struct {
+        uint64_t id, value;
+        int32_t error;
+        uint32_t go_on;
+    } response = {0, 0, 0, 0};
+    response.id = n->id;
+    response.error = -error;
+    response.go_on = !error;
+    control(session.listener, NOTIFY_SEND, &response);
+}
+
+/* Shells and wrappers turn EPERM into status 126. An agent would turn it into "spawn EPERM" and
+ * drop the explanation, so its child is killed instead. */
+static void refuse(const Notice *n, pid_t pid, const Origin *from, const char *text) {
+    const char *caller = proc_link(pid, "exe");
+    int class = program_class(base_name(caller ? caller : ""));
+    struct pollfd out = {0, POLLOUT, 0};
+    out.fd = take_fd(pid, 2);
+    if (poll(&out, 1, 0) > 0 && out.revents == POLLOUT) /* never wait for a full pipe */
+        write_all(out.fd, text, strnlen(text, PIPE_BUF));
+    close(out.fd);
+    if (from->role != ROLE_CALL && class != IS_SHELL && class != IS_WRAPPER &&
+        !control(session.listener, NOTIFY_ID_VALID, (void *)&n->id))
+        kill(pid, SIGKILL);
+    respond(n, EPERM);
+}
+
+/* Returns whether the exec must go on waiting. */
+static int handle(const Notice *n) {
+    static unsigned long refused[16]; /* dash tries the next directory of PATH after any error */
+    unsigned long attempt;
+    pid_t pid = (pid_t)n->pid;
+    int pidfd = (int)syscall(PIDFD_OPEN, (long)pid, 0L);
+    Request request = {0};
+    Origin from;
+    Decision d = {REFUSE, NULL, {0}};
+    if (pidfd < 0) /* a thread */
+        pidfd = (int)syscall(PIDFD_OPEN, (long)(pid = status_field(pid, "\nTgid:")), 0L);
+    read_request(n, pid, &request);
+    if (!request.path || !request.cwd || pidfd < 0) {
+        request.script = request.label = UNREADABLE;
+        request.path = request.cwd = "/";
+    }
+    attempt = hash(join(&request.argv, " "), pid);
+    if (is_missing(pid, absolute(request.cwd, request.path))) {
+        respond(n, ENOENT);
+    } else if (refused[pid % COUNT(refused)] == attempt) {
+        respond(n, EPERM);
+    } else {
+        from = origin_of(pid);
+        d = decide(&request, &from, format("%ld", (long)pid));
+        if (d.outcome == PASS) {
+            respond(n, 0);
+            add_process(pid, pidfd, &d.origin, d.text);
+            return 0;
+        }
+        if (d.outcome == REFUSE) {
+            refused[pid % COUNT(refused)] = attempt;
+            refuse(n, pid, &from, d.text);
+        }
+    }
+    close(pidfd);
+    return d.outcome == WAIT;
+}
+
+void gate_serve(void) {
+    Notice n = {0};
+    if (control(session.listener, NOTIFY_RECEIVE, &n))
+        return;
+    if ((pid_t)n.pid == admitted) {
+        admitted = 0;
+        respond(&n, 0);
+    } else if (handle(&n)) {
+        held = keep(held, (held_count + 1) * sizeof *held);
+        held[held_count++] = n;
+    }
+}
+
+/* Since Linux 6.15, a pidfd tells the status once the parent has collected it. */
+static int has_gone(const Process *p, struct pollfd *pidfd) {
+    uint32_t info[16] = {INFO_EXIT};
+    if (pidfd->fd >= 0) {
+        int told = pidfd->revents && !control(pidfd->fd, PIDFD_GET_INFO, info);
+        if (!pidfd->revents || (told && !(info[0] & INFO_EXIT)))
+            return 0;
+        if (told && p->command)
+            log_exit(p->command, p->origin.id, exit_status((int)info[15]));
+        close(pidfd->fd);
+        pidfd->fd = -1;
+    }
+    return kill(-p->pid, 0) != 0;
+}
+
+/* Asks again for the held execs and logs exits. Returns how long it can be left alone. */
+int gate_tend(void) {
+    int i, kept = 0;
+    for (i = 0; i < held_count; i++)
+        if (!control(session.listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
+            held[kept++] = held[i];
+    held_count = kept;
+    poll(pidfds, process_count, 0);
+    for (i = kept = 0; i < process_count; i++) {
+        if (has_gone(&processes[i], &pidfds[i])) {
+            free(processes[i].command);
+        } else {
+            pidfds[kept] = pidfds[i];
+            processes[kept++] = processes[i];
+        }
+    }
+    process_count = kept;
+    return held_count ? 20 : process_count > 1 ? 500 : -1;
+}
+
+#else
+
+int adopt_orphans(void) {
+    return -1;
+}
+
+int gate_install(void) {
+    errno = ENOSYS;
+    return -1;
+}
+
+int gate_attach(pid_t child, int child_fd) {
+    (void)child;
+    return child_fd;
+}
+
+void gate_admit(pid_t child, const Origin *origin) {
+    (void)child;
+    (void)origin;
+}
+
+void gate_serve(void) {
+}
+
+int gate_tend(void) {
+    return -1;
+}
+
+#endif

@@ -1,0 +1,188 @@
+/* The hook door: the agents' own pre-tool-use protocols. A tool call becomes a script for the
+ * judge. Most agents run the call when a hook fails, so every error is a refusal. */
+#include "aq.h"
+
+#define PATH_KEYS                                                                                  \
+    "file_path filePath filepath absolute_path notebook_path path paths files target_file"
+
+/* WHY stands for the explanation, and AQ for the command that runs this program. */
+typedef struct {
+    const char *deny, *pass, *file, *settings, *after;
+} Protocol;
+
+#define PERMISSION                                                                                 \
+    "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"permissionDecision\":\"deny\","   \
+    "\"permissionDecisionReason\":WHY}}"
+#define SETTINGS(event, timeout)                                                                   \
+    "{\"hooks\": {\"" event "\": [{\"matcher\": \".*\", \"hooks\": [\n"                            \
+    "  {\"type\": \"command\", \"command\": AQ, \"timeout\": " timeout "}]}]}}"
+
+/* In the order of HOOKED_AGENTS. The long timeouts leave a person time to answer. */
+static const Protocol protocols[] = {
+    {PERMISSION, "{}", "Merge this into ~/.claude/settings.json:", SETTINGS("PreToolUse", "86400"),
+     "Then restart Claude Code."},
+    {PERMISSION, "{}", "Merge this into ~/.codex/hooks.json:", SETTINGS("PreToolUse", "86400"),
+     "Then start codex and trust the hook when it asks. Until you do, Codex ignores the hook,\n"
+     "and `codex exec` does so without a word."},
+    {"{\"decision\":\"deny\",\"reason\":WHY}", "{}", "Merge this into ~/.gemini/settings.json:",
+     SETTINGS("BeforeTool", "86400000"), "Then restart Gemini CLI."},
+    {"{\"permission\":\"deny\",\"user_message\":WHY,\"agent_message\":WHY}",
+     "{\"permission\":\"allow\"}", "Merge this into ~/.cursor/hooks.json:",
+     "{\"version\": 1, \"hooks\": {\n"
+     "  \"beforeShellExecution\": [{\"command\": AQ, \"failClosed\": true}],\n"
+     "  \"beforeReadFile\": [{\"command\": AQ, \"failClosed\": true}],\n"
+     "  \"preToolUse\": [{\"command\": AQ, \"matcher\": \"Write|Delete|Grep\", \"failClosed\": true}]}}",
+     "Then restart Cursor."},
+    {"{\"cancel\":true,\"errorMessage\":WHY}", "{}",
+     "Save this as ~/.cline/hooks/PreToolUse (for the editor, in ~/Documents/Cline/Hooks):",
+     "#!/bin/sh\nexec AQ", "Then make it executable: chmod +x ~/.cline/hooks/PreToolUse"}};
+
+/* Each built-in tool is judged as the command that has the same effect. */
+static const struct {
+    const char *names, *command;
+} tools[] = {
+    {"Bash Shell shell run_shell_command run_commands execute_command exec_command shell_command "
+     "local_shell beforeShellExecution",
+     ""},
+    {"Read read_file read_files read_many_files view_image before*FileRead beforeReadFile",
+     "cat --"},
+    {"Grep grep_search search_file_content search_files search_codebase", "rg --hidden"},
+    {"Write Edit MultiEdit NotebookEdit StrReplace write_file replace write_to_file "
+     "replace_in_file editor",
+     "tee --"},
+    {"Delete", "rm --"},
+    {"apply_patch", "apply_patch"}};
+
+static const Protocol *protocol;
+
+static void answer(const char *template, const char *why) NO_RETURN;
+static void answer(const char *template, const char *why) {
+    Buf quoted = {0};
+    json_string(&quoted, why);
+    template = concat(replace(template, "WHY", quoted.s), "\n", "");
+    _exit(write_all(1, template, strlen(template)) ? 2 : 0);
+}
+
+static void refuse(const char *message) {
+    answer(protocol->deny,
+           concat("Agent Quarantine refused this call: ", printable(message, 0), ""));
+}
+
+static void choose(const char *name) {
+    if (!one_of(name, HOOKED_AGENTS)) {
+        say("no hook for '%s'%s", name, suggestion(name, HOOKED_AGENTS));
+        exit(EXIT_USAGE);
+    }
+    protocol = &protocols[one_of(name, HOOKED_AGENTS) - 1];
+}
+
+static const char *with_each(const char *before, const Tree *input, const char *keys) {
+    List words = {0};
+    int i;
+    collect_text(input, keys, &words);
+    for (i = 0; i < words.n; i++) /* a glob stays one, and so does ~ */
+        words.v[i] =
+            concat(before, replace(replace(shell_quote(words.v[i]), "*", "'*'"), "'~/", "~/'"), "");
+    return join(&words, "");
+}
+
+static List scripts_for(const char *tool, const char *command, const Tree *input) {
+    const Tree *item = member(input, "command cmd commands patch input");
+    const char *words = with_each(
+        " ", input, equal(tool, "read_many_files") ? "include paths" : PATH_KEYS " dir_path");
+    List scripts = {0};
+    if (starts_with(command, "rg"))
+        words = concat(with_each(" -e ", input, "pattern regex query queries"),
+                       with_each(" -g ", input, "glob include include_pattern file_pattern"),
+                       concat(" --", *words ? words : " .", ""));
+    if (equal(command, "apply_patch"))
+        words = item && item->text ? concat(" ", shell_quote(item->text), "") : "";
+    if (*command && *words)
+        push(&scripts, concat(command, words, ""));
+    else if (!*command && item && item->type == TREE_LIST && equal(item->key, "commands"))
+        for (item = item->child; item; item = item->next)
+            push(&scripts, command_text(item));
+    else if (!*command && item && item->type != TREE_PLAIN)
+        push(&scripts, command_text(item));
+    if (!scripts.n)
+        die("the request for %s names no %s", tool, *command ? "file" : "command");
+    return scripts;
+}
+
+/* Outside a session, the calls of one conversation share a log. */
+static void work_alone(const Tree *root, const char *name, const char *cwd, const char *workspace) {
+    const char *id = member_text(root, "session_id conversation_id taskId");
+    unsigned long digest = hash(id ? id : name, 0);
+    session.hook_only = 1;
+    session.agent_can_ask = equal(name, "claude"); /* Codex runs it, and Gemini can hang */
+    locate(cwd, workspace);
+    policy_load(NULL);
+    log_open(
+        NULL,
+        format("aq_%06lx%06lx", digest >> 4 & 0xffffff, hash(id ? id : "", digest) >> 4 & 0xffffff),
+        cwd);
+}
+
+int hook(const char *name) {
+    const char *shims = variable("AQ_SHIM_DIR", NULL), *tool, *cwd, *subdirectory;
+    const Tree *root, *call, *input, *roots;
+    Request request = {0};
+    Buf text = {0};
+    Error error;
+    List scripts;
+    int i = 0;
+    choose(name);
+    on_fatal = refuse;
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (read_all(0, 16 * MIB, &text))
+        die("cannot read the request: %s", errno == EFBIG ? "it is over 16 MiB" : strerror(errno));
+    if (!(root = json_parse(text_of(&text), 0, &error)) || strlen(text.s) != text.len)
+        die("the request is not JSON: %s", root ? "it holds a NUL byte" : error.cause);
+    call = member(root, "tool_call") ? member(root, "tool_call") : member(root, "preToolUse");
+    call = call ? call : root;
+    input = member(call, "tool_input input parameters");
+    tool = member_text(call, "tool_name name toolName");
+    if (!tool && !one_of(tool = member_text(root, "hook_event_name"), "before*"))
+        die("the request names no tool");
+    while (i < COUNT(tools) && !one_of(tool, tools[i].names))
+        i++;
+    if (i == COUNT(tools))
+        answer(protocol->pass, "");
+    scripts = scripts_for(tool, tools[i].command, input ? input : root);
+    roots = member(root, "workspace_roots workspaceRoots");
+    roots = roots && roots->child && one_of(roots->child->text, "/*") ? roots->child : NULL;
+    cwd = member_text(root, "cwd");
+    cwd = one_of(cwd, "/*") ? cwd : roots ? roots->text : current_directory();
+    subdirectory = *tools[i].command
+                       ? NULL
+                       : member_text(input, "workdir dir_path directory cwd working_directory");
+    request.cwd = clean_path(absolute(cwd, subdirectory ? subdirectory : "."));
+    if (!shims)
+        work_alone(root, name, cwd, roots ? roots->text : NULL);
+    for (; scripts.n; scripts = slice(&scripts, 1)) {
+        Decision d;
+        request.script = scripts.v[0];
+        if (*tools[i].command)
+            request.label = concat(tool, request.script + strlen(tools[i].command), "");
+        d = shims ? consult(shims, &request, name) : decide_hook(&request, name, "");
+        if (d.outcome != PASS)
+            answer(d.outcome == AGENT_ASKS ? replace(protocol->deny, "deny", "ask")
+                                           : protocol->deny,
+                   d.text);
+    }
+    answer(protocol->pass, "");
+}
+
+/* Only the settings go to standard output, so that they can be saved as they are. */
+int hook_setup(const char *name) {
+    const char *command = concat(place.self ? shell_quote(place.self) : "aq", " hook ", name);
+    Buf quoted = {0};
+    choose(name);
+    json_string(&quoted, command);
+    fprintf(stderr, "%s\n\n", protocol->file);
+    puts(replace(protocol->settings, "AQ", *protocol->settings == '{' ? quoted.s : command));
+    fflush(stdout);
+    fprintf(stderr, "\n%s\n", protocol->after);
+    return 0;
+}

@@ -1,0 +1,203 @@
+/* What the judge's files share: the syntax tree, the form of a value, the table of programs,
+ * and the effects that a program can have. */
+#ifndef JUDGE_H
+#define JUDGE_H
+
+#include "aq.h"
+
+/* mini-sh.c */
+
+enum { PART_TEXT, PART_VARIABLE, PART_OUTPUT, PART_FROM, PART_INTO, PART_NUMBER, PART_ARRAY };
+enum { SIMPLE, TEST, PIPELINE, GROUP, SUBSHELL, IF, CASE, WHILE, FOR, FUNCTION };
+enum { ALWAYS, ON_SUCCESS, ON_FAILURE };
+
+typedef struct Part {
+    int type, quoted;
+    const char *text;  /* literal text, or a variable's name */
+    const char *op;    /* what follows the name in ${...} */
+    struct Word *word; /* the operator's argument, an arithmetic text, or an array's elements */
+    struct Word *index;
+    struct Node *script; /* of $(...), <(...) or >(...) */
+    struct Part *next;
+} Part;
+
+typedef struct Word {
+    Part *parts;
+    struct Word *next;
+} Word;
+
+typedef struct Redirect {
+    const char *op;
+    int fd;
+    Word *target; /* for a here-document, its text */
+    struct Redirect *next, *next_pending;
+} Redirect;
+
+/* The body of IF is groups: condition, branch, and so on. That of CASE is one group a branch. */
+typedef struct Node {
+    int type, line, when, background;
+    const char *name;
+    Word *words;
+    Redirect *redirects;
+    struct Node *body, *next;
+} Node;
+
+const Node *sh_parse(const char *text, Error *error);
+const Word *sh_parse_word(const char *text, const char **rest);
+size_t name_length(const char *text);
+size_t assignment_length(const char *text);
+const char *unescape(const char *text, size_t len);
+
+/* expand.c. A value is a string in which bytes that UTF-8 never uses stand for what only the
+ * running shell would know. They travel with the text through variables, pipes and `sh -c`. */
+
+#define ANY_TEXT "\xf5"
+#define DOWNLOADED "\xf6"
+#define FROM_SOCKET "\xf7"
+#define DECODED "\xf8"
+#define FROM_SHELL "\xf9" /* what a shell prints while it takes commands from its input */
+#define A_SECRET "\xfa"
+#define ANY_FILE "\xfb" /* any path further down, as find prints them */
+#define STAR "\xfc"     /* unquoted *, ? and [ */
+#define QUERY_MARK "\xfd"
+#define BRACKET "\xfe"
+#define NEXT_WORD "\xff"
+#define TAINTS DOWNLOADED FROM_SOCKET DECODED FROM_SHELL
+#define UNRESOLVED ANY_TEXT TAINTS A_SECRET
+#define GLOBS STAR QUERY_MARK BRACKET
+
+#define CWD "current directory" /* a variable that no script can name */
+#define DECLARERS "export local declare typeset readonly"
+
+typedef struct Variable {
+    const char *name, *value, *earlier;
+    const Node *function;
+    int shell; /* which of the nested shells set it */
+    int exported, called;
+    struct Variable *next;
+} Variable;
+
+typedef const struct Change *Moment;
+
+void forget_variables(void);
+Variable *find_variable(const char *name);
+const char *value_of(const char *name);
+void assign(const char *name, const char *value);
+Moment now(void);
+void undo_since(Moment moment);
+int blur_since(Moment moment);
+const char *from_outside(const char *text);
+const char *as_glob(const char *text);
+const char *as_text(const char *value);
+const char *taint_of(const char *value);
+const char *expand_text(const Word *word);
+void expand_words(const Word *word, List *into);
+
+/* classify.c */
+
+enum { COMMANDS, BYTES, STEPS };
+
+typedef struct {
+    Verdict verdict;
+    const Request *request;
+    const char *program; /* the one whose effects are being noted */
+    const char *input;   /* its standard input, or NULL for the caller's */
+    Buf *output;         /* where its output is captured, or NULL */
+    const Node *sink;    /* a >(...) that waits for that output */
+    List functions;
+    int line, depth, nested, shell, substitutions, socket_open, in_file, preapproved;
+    long spent[2][3]; /* of each budget, by the script and by the files that it names */
+} Judge;
+
+extern Judge judge;
+void note(int rule, const char *detail, int flags);
+int exceeds(int over, const char *limit);
+int spend(int budget, size_t amount);
+void emit(const char *text);
+const char *capture(const Node *script, const char *input);
+void run_script(const char *text);
+void run_shell(const char *text, const List *arguments);
+void run_file(const char *path, const List *arguments, int by_shell);
+int runs_tainted(const char *code);
+
+/* effects.c */
+
+const char *resolve(const char *path);
+const char *contents(const char *path);
+void change_directory(const char *path);
+void reads(const char *path, int ask_if_unknown);
+void uses(const char *path);
+void copies(const char *path);
+void searches(const char *path, const List *only, const List *except, int hidden);
+void writes(const char *path);
+void alters(const char *path);
+void removes(const char *path, int recursive);
+void mounts(const char *path);
+void sets_variable(const char *assignment, int exported);
+
+/* programs.c holds the table, and arguments.c reads a command line by it. */
+
+/* Two rules that only the table uses: a low-risk NETWORK, and "whatever the rest finds". */
+enum { QUERY = RULE_COUNT, NOTHING };
+
+typedef struct Call {
+    const struct Program *program, *form;
+    const char *name, *kinds;
+    int rule, prints;
+    int named;  /* how many operands only name the form, as `push` does */
+    int dashes; /* how many come before --, or -1 */
+    List argv, operands, options, values;
+} Call;
+
+typedef struct Program {
+    const char *names;
+    int rule;
+    const char *operands, *options;
+    void (*special)(Call *call);
+} Program;
+
+const Program *find_row(const char *name);
+void read_arguments(Call *call);
+int has(const Call *call, const char *options);
+List values_of(const Call *call, const char *options);
+const char *operand(const Call *call, int index);
+void apply(int kind, const char *value);
+void run_program(const List *argv, int unknown_rule);
+
+/* builtins.c and tools.c: the programs that a row cannot describe. */
+
+void do_cd(Call *call);
+void do_declare(Call *call);
+void do_echo(Call *call);
+void do_env(Call *call);
+void do_eval(Call *call);
+void do_interpreter(Call *call);
+void do_kill(Call *call);
+void do_path_text(Call *call);
+void do_read(Call *call);
+void do_set(Call *call);
+void do_shell(Call *call);
+void do_source(Call *call);
+void do_xargs(Call *call);
+void inline_code(const char *code);
+void runs_helper(const char *command);
+void run_with_each(const List *command, const char *mark, const List *items);
+
+void do_awk(Call *call);
+void do_container(Call *call);
+void do_dd(Call *call);
+void do_dns(Call *call);
+void do_find(Call *call);
+void do_git(Call *call);
+void do_jq(Call *call);
+void do_http(Call *call);
+void do_grep(Call *call);
+void do_npx(Call *call);
+void do_patch(Call *call);
+void do_printenv(Call *call);
+void do_sed(Call *call);
+void do_socket(Call *call);
+void do_sql(Call *call);
+void do_tar(Call *call);
+
+#endif

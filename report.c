@@ -1,0 +1,229 @@
+/* The Markdown report. It streams: sections go to temporary files until the summary is known,
+ * and only the latest rows of the timeline are kept open for what runs beneath them. */
+#include "aq.h"
+
+#define WINDOW 2048
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+#define MODIFIED(info) ((double)(info).st_mtim.tv_sec + (double)(info).st_mtim.tv_nsec / 1e9)
+
+enum { BLOCKED, QUESTIONS, FINDINGS, TIMELINE, DAMAGE, SECTIONS };
+
+static const char *const headings[SECTIONS] = {
+    "## Blocked commands\n\n", "## Questions\n\n", "## Preflight findings\n\n",
+    "## Timeline\n\n| Time | Command | Verdict | Beneath it |\n|---|---|---|---|\n",
+    "## Damaged lines\n\n"};
+
+static const char *const answers[][2] = {
+    {"allow-once", "allowed once"},
+    {"allow-session", "allowed for the session"},
+    {"allow-kind", "this kind allowed for the session"},
+    {"allow-workspace", "this kind always allowed in the workspace"},
+    {"deny", "denied"},
+    {"deny-unanswered", "denied, as it ended before an answer"},
+    {"non-interactive-deny", "denied, as there was no terminal"},
+    {"mode-block", "denied by the mode"},
+    {"*allow-low-risk", "allowed unasked, as low risk"},
+    {"agent-asks", "left to the agent's own question"}};
+
+typedef struct {
+    char *text;
+    long id, beneath, blocked;
+} Row;
+
+static FILE *sections[SECTIONS];
+static long entries[SECTIONS], commands, own, unplaced;
+static Row rows[WINDOW];
+static char *session_id, *first_time, *last_time;
+
+static const char *field(const Tree *event, const char *key) {
+    const char *text = member_text(event, key);
+    return text ? text : "";
+}
+
+/* Logged text as a code span on one line, which no content can close. In a table,
+ * a bar ends the cell even there. */
+static const char *code(const char *text, size_t limit, int in_table) {
+    const char *fence = "`";
+    text = printable(shorten(text, limit), 0);
+    text = in_table ? replace(replace(text, "\\|", "\\x5c|"), "|", "\\|") : text;
+    while (strstr(text, fence))
+        fence = concat(fence, "`", "");
+    return !*text ? "" : concat(fence, fence[1] ? concat(" ", text, " ") : text, fence);
+}
+
+static const char *prose(const char *text) {
+    Buf out = {0};
+    for (text = printable(shorten(text, 1000), 0); *text; text++) {
+        if (strchr("\\`*_[]|#~", *text))
+            put_char(&out, '\\');
+        put(&out, *text == '<'   ? "&lt;"
+                  : *text == '>' ? "&gt;"
+                  : *text == '&' ? "&amp;"
+                                 : copy_n(text, 1));
+    }
+    return text_of(&out);
+}
+
+static const char *all_of(const Tree *event, const char *key) {
+    List items = {0};
+    collect_text(event, key, &items);
+    return prose(join(&items, equal(key, "reasons") ? "; " : ", "));
+}
+
+static void add(int section, const char *line) {
+    if (!sections[section] && !(sections[section] = tmpfile()))
+        die("cannot make a temporary file: %s", strerror(errno));
+    if (fprintf(sections[section], "%s\n", line) < 0)
+        die("cannot write a temporary file: %s", strerror(errno));
+    entries[section]++;
+}
+
+static void close_row(Row *row) {
+    if (row->text)
+        add(TIMELINE,
+            format("%s | %s%s |", row->text, row->beneath ? format("%ld", row->beneath) : "",
+                   row->blocked ? format(", **%ld blocked**", row->blocked) : ""));
+    free(row->text);
+    memset(row, 0, sizeof *row);
+}
+
+static long opened; /* how many rows there have been */
+
+static void take_decision(const Tree *event) {
+    const char *command = field(event, "command"), *time = field(event, "timestamp");
+    int blocked = equal(field(event, "action"), "block");
+    long call = atol(field(event, "call_id")), i;
+    commands++;
+    if (blocked)
+        add(BLOCKED, format("- %s\n  - Why: %s\n  - Rule: %s", code(command, 1000, 0),
+                            all_of(event, "reasons"), all_of(event, "rule_ids")));
+    if (equal(field(event, "standing"), "own")) {
+        own++;
+    } else if (call) {
+        for (i = opened - 1; i >= 0 && i >= opened - WINDOW && rows[i % WINDOW].id != call;)
+            i--;
+        if (i < 0 || i < opened - WINDOW) {
+            unplaced++;
+            return;
+        }
+        rows[i % WINDOW].beneath++;
+        rows[i % WINDOW].blocked += blocked;
+    } else {
+        Row *row = &rows[opened++ % WINDOW];
+        close_row(row);
+        row->id = atol(field(event, "id"));
+        row->text = keep_text(format(
+            "| %s | %s | %s (%.200s)", strlen(time) > 18 ? prose(copy_n(time + 11, 8)) : "",
+            code(command, 160, 1), blocked ? "**blocked**" : "allowed", all_of(event, "rule_ids")));
+    }
+}
+
+static void take_event(const Tree *event) {
+    const char *type = field(event, "type"), *approval = field(event, "approval");
+    int i = 0;
+    session_id = session_id ? session_id : keep_text(field(event, "session_id"));
+    first_time = first_time ? first_time : keep_text(field(event, "timestamp"));
+    if (equal(type, "session_end")) {
+        free(last_time);
+        last_time = keep_text(field(event, "timestamp"));
+    } else if (equal(type, "command_decision")) {
+        take_decision(event);
+    } else if (equal(type, "preflight_finding")) {
+        add(FINDINGS, format("- %s: %s", all_of(event, "rule_ids"), prose(field(event, "detail"))));
+    } else if (equal(type, "approval_decision") && !matches(approval, "*-remembered")) {
+        while (i < COUNT(answers) && !matches(approval, answers[i][0]))
+            i++;
+        add(QUESTIONS, format("- %s: %s (%s)", code(field(event, "command"), 1000, 0),
+                              i < COUNT(answers) ? answers[i][1] : "answered", prose(approval)));
+    }
+}
+
+static void read_log(const char *file) {
+    FILE *in = fopen(file, "r");
+    Mark mark = arena_mark();
+    char *line = NULL;
+    size_t size = 0;
+    ssize_t len;
+    long number, i;
+    for (number = 1; in && (len = getline(&line, &size, in)) > 0; number++, arena_release(mark)) {
+        Error error;
+        const Tree *event = json_parse(line, 0, &error);
+        if (member_text(event, "type") && strlen(line) == (size_t)len)
+            take_event(event);
+        else if (strspn(without_bom(line), " \t\r\n") + (without_bom(line) - line) < (size_t)len)
+            add(DAMAGE, format("- line %ld: %s", number, event ? "not an event" : error.cause));
+    }
+    if (!in || ferror(in))
+        die("cannot read the log %s: %s", file, strerror(errno));
+    fclose(in);
+    free(line);
+    if (!session_id && entries[DAMAGE])
+        die("%s is not a session log: no line of it is a JSON event in UTF-8", file);
+    if (entries[DAMAGE])
+        say("%s: skipped %ld damaged line(s), which the report names", file, entries[DAMAGE]);
+    for (i = 0; i < WINDOW; i++)
+        close_row(&rows[(opened + i) % WINDOW]);
+}
+
+static const char *latest_log(void) {
+    const char *dir = absolute(place.workspace, LOG_DIR "/sessions"), *latest = NULL;
+    const struct dirent *entry;
+    DIR *stream = opendir(dir);
+    double newest = 0;
+    while (stream && (entry = readdir(stream))) {
+        const char *path = absolute(dir, entry->d_name);
+        struct stat info;
+        if (matches(path, "*.jsonl") && !lstat(path, &info) && S_ISREG(info.st_mode) &&
+            MODIFIED(info) >= newest) {
+            newest = MODIFIED(info);
+            latest = path;
+        }
+    }
+    if (!latest)
+        die("no session log in %s; run `aq run` first, or name a log", dir);
+    closedir(stream);
+    return latest;
+}
+
+/* Either may be NULL: the workspace's latest log, and standard output. */
+void report(const char *file, const char *output) {
+    char block[8192];
+    size_t got;
+    int i;
+    file = file ? file : latest_log();
+    read_log(file);
+    if (output && equal(real_path(absolute(current_directory(), output)),
+                        real_path(absolute(current_directory(), file))))
+        die("the report would overwrite its own log, %s", file);
+    if (output && !freopen(output, "w", stdout))
+        die("cannot write %s: %s", output, strerror(errno));
+    printf(
+        "# Agent Quarantine Session Report\n\nSession %s, from %s to %s.\n\n## Summary\n\n"
+        "- Commands observed: %ld\n- Allowed: %ld\n- Asked: %ld\n- Blocked: %ld\n- Preflight findings: %ld\n",
+        session_id ? code(session_id, 100, 0) : "unknown",
+        first_time ? prose(first_time) : "an unknown time",
+        last_time ? prose(last_time) : "an end that the log does not record", commands,
+        commands - entries[BLOCKED], entries[QUESTIONS], entries[BLOCKED], entries[FINDINGS]);
+    if (entries[DAMAGE])
+        printf("- Damaged lines skipped: %ld\n", entries[DAMAGE]);
+    for (i = 0; i < SECTIONS; i++) {
+        if (!sections[i] && i >= TIMELINE)
+            continue;
+        printf("\n%s%s", headings[i], sections[i] ? "" : "None.\n");
+        if (sections[i] && fseek(sections[i], 0, SEEK_SET))
+            die("cannot write a temporary file: %s", strerror(errno));
+        while (sections[i] && (got = fread(block, 1, sizeof block, sections[i])))
+            fwrite(block, 1, got, stdout);
+        if (i == TIMELINE && own + unplaced)
+            printf(
+                "\nNot shown: %ld of the agent's own housekeeping, %ld beneath much earlier commands.\n",
+                own, unplaced);
+    }
+    puts(
+        "\n## Limitations\n\n"
+        "Agent Quarantine is a safety belt, not a sandbox. This lists the commands that were started,\n"
+        "not what a program did once it ran. Without a hook, the agent's built-in file tools are not\n"
+        "seen; under shims, nor are programs started by their full path. See agent-quarantine(7).");
+}

@@ -1,0 +1,366 @@
+/* The decision that every door asks for: who is asking, what the judge says, what a person has
+ * approved, and the log entry. A door whose command must wait asks again until it need not. */
+#include "aq.h"
+
+enum { WRAPPED, CALL, BENEATH, OWN };
+static const char *const standings[] = {"wrapped", "call", "beneath", "own"};
+
+/* A question whose asker has not come back for this many milliseconds is withdrawn. */
+#define PATIENCE 1500
+
+typedef struct {
+    Request request;
+    Origin origin;
+    Verdict verdict;
+    const char *shown; /* the command as its author wrote it */
+    const char *script;
+    List logged;
+    unsigned long parent;
+    int class;
+} Command;
+
+typedef struct Approval {
+    char *key;
+    struct Approval *next;
+} Approval;
+
+Session session;
+static Approval *approvals;
+static unsigned long last_id;
+static Origin hooked; /* the latest call that only a hook could show */
+static struct {
+    char *asker, *denial;
+    unsigned long seen;
+    int serial, answer;
+} question;
+
+/* Works out the standing, and what the program will be to those it starts. */
+static void find_standing(Command *c, const Origin *from) {
+    Request *r = &c->request;
+    const Agent *agent = from->agent;
+    const char *inner =
+        agent && c->script && from->role != ROLE_CALL ? agent_command(agent, c->script) : NULL;
+    Origin *o = &c->origin;
+    o->standing = from->role == ROLE_WRAPPER ? WRAPPED : from->role == ROLE_CALL ? BENEATH : CALL;
+    o->role = ROLE_CALL;
+    if (inner) {
+        r->argv.n = r->argv.cap = 1; /* so that pushing makes a copy */
+        push(&r->argv, "-c");
+        push(&r->argv, c->script = inner);
+    }
+    if (from->role != ROLE_AGENT && from->role != ROLE_HOUSEKEEPING)
+        return;
+    if (c->script &&
+        (has_mark(agent->housekeeping, c->script) || listed(&session.configured, c->script)))
+        o->role = ROLE_HOUSEKEEPING;
+    else if (inner)
+        return;
+    else if (from->role == ROLE_HOUSEKEEPING || equal(base_name(r->path), "git"))
+        o->role = ROLE_HOUSEKEEPING;
+    else if (c->class != IS_SHELL || (c->script && has_mark(agent->launchers, c->script)))
+        o->role = ROLE_AGENT;
+    /* Where shims miss the agent's shell, what they do see may be the model's. */
+    if (!session.gated && !agent->seen_by_shims && !c->script)
+        o->role = ROLE_CALL;
+    o->standing = o->role == ROLE_CALL ? CALL : OWN;
+}
+
+static void identify(Command *c, const Origin *from) {
+    Request *r = &c->request;
+    const Agent *agent = agent_at(r->cwd, r->path);
+    const char *file;
+    int i = 1;
+    /* One binary that is many programs: Claude runs itself as rg, grep and find. */
+    if ((agent || matches(r->path, "*/busybox")) && program_class(base_name(r->argv.v[0]))) {
+        r->path = base_name(r->argv.v[0]);
+        agent = NULL;
+    }
+    c->class = program_class(base_name(r->path));
+    c->script = c->class == IS_SHELL ? shell_script(&r->argv) : NULL;
+    while (i < r->argv.n && *r->argv.v[i] == '-')
+        i++;
+    file = i < r->argv.n && !c->script && c->class <= IS_INTERPRETER ? r->argv.v[i] : "";
+    if (*file && from->program == hash(file, 0) && from->role != ROLE_CALL) {
+        c->origin.standing = from->standing == OWN ? OWN : WRAPPED; /* its #! interpreter */
+        c->origin.role = from->role;
+        return;
+    }
+    find_standing(c, from);
+    if (agent || (*file && c->class && (agent = agent_at(r->cwd, file)))) {
+        c->origin.agent = agent;
+        c->origin.role = ROLE_AGENT;
+    }
+    c->origin.program = c->origin.standing == BENEATH && !agent ? 0 : hash(r->path, 0);
+}
+
+static int is_quiet(const Command *c, const Finding *f, const Origin *from) {
+    int unrecognized = (f->rule == UNKNOWN || f->rule == PROJECT_CODE) && !(f->flags & INSISTENT);
+    if (c->origin.standing == OWN)
+        return rules[f->rule].action != BLOCK;
+    if (c->origin.standing == CALL) /* a launcher or a person's shell may start an agent */
+        return unrecognized && from->role == ROLE_HOST &&
+               (c->origin.role == ROLE_AGENT || agent_named(f->program));
+    if (f->action == ASK && (from->approved & BIT(f->rule)))
+        return 1;
+    if (c->origin.standing == WRAPPED)
+        return unrecognized;
+    /* git stash runs git reset --hard, and loses nothing. */
+    if (from->is_git && f->rule == DISCARD_WORK && equal(base_name(f->program), "git"))
+        return 1;
+    return f->flags & QUIET && (f->action == ASK || unrecognized || f->rule == SHELL);
+}
+
+/* Drops the questions that this standing does not raise, and settles the role. */
+static void weigh(Command *c, const Origin *from) {
+    Origin *o = &c->origin;
+    Finding *f;
+    int opaque = 0, starts_agent = 0, interactive = c->verdict.interactive;
+    o->approved = o->standing == CALL ? 0 : from->approved;
+    for (f = c->verdict.findings; f; f = f->next) {
+        opaque |= f->rule == UNKNOWN || f->rule == PROJECT_CODE || f->rule == INSTALL ||
+                  f->rule == INLINE_CODE;
+        starts_agent |= o->standing == CALL && is_quiet(c, f, from);
+        if (is_quiet(c, f, from))
+            f->action = ALLOW;
+        else
+            o->approved |= BIT(f->rule);
+    }
+    conclude(&c->verdict);
+    o->interactive = interactive && (o->standing != BENEATH || from->interactive);
+    o->is_git = !c->request.script && equal(base_name(c->request.path), "git");
+    if (o->role != ROLE_CALL)
+        return;
+    if (starts_agent || (o->interactive && c->class == IS_SHELL && !c->script))
+        o->role = ROLE_HOST;
+    else if (o->standing == WRAPPED && c->class == IS_WRAPPER &&
+             (session.gated || !opaque || equal(place.self, real_path(c->request.path))))
+        o->role = ROLE_WRAPPER;
+    else if (o->standing == WRAPPED && opaque && !c->script && c->class != IS_BUILD_TOOL)
+        o->role = ROLE_HOST; /* it may be an agent that has no row */
+}
+
+static int is_approved(const char *key) {
+    const Approval *a = approvals;
+    while (a && !equal(a->key, key))
+        a = a->next;
+    return a != NULL;
+}
+
+static void approve(const char *key) {
+    Approval *a = keep(NULL, sizeof *a);
+    a->key = keep_text(key);
+    a->next = approvals;
+    approvals = a;
+}
+
+static const char *kind_of(const Finding *f) {
+    return format("%s (%s risk) by %s", rules[f->rule].id, risk_names[f->risk], f->program);
+}
+
+static const char *logged_command(const Command *c) {
+    return c->request.script || c->shown == c->script
+               ? shorten(redact(c->shown), policy.max_arg_length)
+               : join(&c->logged, " ");
+}
+
+static const char *events_for(Command *c, int passes, const char *approval) {
+    const char *command = logged_command(c);
+    List reasons = {0};
+    Buf out = {0};
+    int i;
+    c->origin.id = session.hook_only ? 0 : ++last_id;
+    c->origin.call = c->origin.standing == BENEATH ? c->origin.call : c->origin.id;
+    for (i = 0; i < c->verdict.reasons.n; i++)
+        push(&reasons, strchr(c->verdict.reasons.v[i], ':') ? redact(c->verdict.reasons.v[i])
+                                                            : c->verdict.reasons.v[i]);
+    log_event(&out, "command_decision");
+    json_field(&out, "command", command);
+    if (c->logged.n)
+        json_list(&out, "argv", &c->logged);
+    json_field(&out, "cwd", c->request.cwd);
+    json_field(&out, "action", passes ? "allow" : "block");
+    json_field(&out, "risk", risk_names[c->verdict.risk]);
+    json_list(&out, "rule_ids", &c->verdict.rule_ids);
+    json_list(&out, "reasons", &reasons);
+    json_field(&out, "standing", standings[c->origin.standing]);
+    if (c->origin.id)
+        json_number(&out, "id", c->origin.id);
+    if (c->parent)
+        json_number(&out, "parent_id", c->parent);
+    if (c->origin.standing == BENEATH)
+        json_number(&out, "call_id", c->origin.call);
+    if (approval) {
+        put(&out, "}\n");
+        log_event(&out, "approval_decision");
+        json_field(&out, "command", command);
+        json_field(&out, "approval", approval);
+    }
+    put(&out, "}\n");
+    return out.s;
+}
+
+static void close_question(void) {
+    free(question.asker);
+    free(question.denial);
+    question.asker = question.denial = NULL;
+}
+
+/* Puts the question, one at a time. Returns the answer, or NULL while there is none. */
+static const char *ask(Command *c, const char *ticket, const char *exact) {
+    const char *asker = concat(ticket, " ", exact);
+    const Finding *f;
+    int saved = 1;
+    if (!question.asker) {
+        question.asker = keep_text(asker);
+        question.denial = keep_text(events_for(c, 0, "deny-unanswered"));
+        question.answer = 0;
+        send_note(session.terminal, NOTE_QUESTION, ++question.serial, 0,
+                  explain(&c->verdict, "Agent Quarantine asks: run this command?", c->shown));
+    }
+    if (!equal(question.asker, asker))
+        return NULL;
+    question.seen = milliseconds();
+    if (!question.answer)
+        return NULL;
+    close_question();
+    for (f = c->verdict.findings; f && strchr("rw", question.answer); f = f->next) {
+        if (f->action == ASK && !(f->flags & INSISTENT)) {
+            approve(kind_of(f));
+            saved &= question.answer == 'w' &&
+                     (listed(&policy.always, kind_of(f)) || !policy_remember(kind_of(f)));
+        }
+    }
+    if (question.answer == 's')
+        approve(exact);
+    if (strchr("rw", question.answer))
+        return saved && question.answer == 'w' ? "allow-workspace" : "allow-kind";
+    return question.answer == 'a'   ? "allow-once"
+           : question.answer == 's' ? "allow-session"
+                                    : "deny";
+}
+
+/* How an ask is settled, by its name in the log, or NULL if it must wait. */
+static const char *settle(Command *c, const char *ticket) {
+    const char *exact = concat(c->request.cwd, "\n", c->shown);
+    const Finding *f;
+    int open = 0, always = 1, low = 1, answered = question.asker && question.answer;
+    for (f = c->verdict.findings; f; f = f->next) {
+        if (f->action != ASK || (!(f->flags & INSISTENT) && listed(&policy.always, kind_of(f))))
+            continue;
+        always = 0;
+        if (f->flags & INSISTENT || !(is_approved(kind_of(f)) || is_approved(exact))) {
+            open = 1;
+            low &= f->risk == LOW;
+        }
+    }
+    if (policy.mode == BLOCK)
+        return "mode-block";
+    if (!open)
+        return always ? "allow-workspace-remembered" : "allow-session-remembered";
+    if (low && policy.mode == ALLOW)
+        return "mode-allow-low-risk";
+    if (session.terminal || (answered && starts_with(question.asker, concat(ticket, " ", ""))))
+        return ask(c, ticket, exact);
+    if (low && !policy.deny_unattended)
+        return "non-interactive-allow-low-risk";
+    return session.agent_can_ask ? "agent-asks" : "non-interactive-deny";
+}
+
+static const char *why_denied(const Command *c, const char *approval) {
+    const char *cause = equal(approval, "deny") ? "the user denied it"
+                        : equal(approval, "mode-block")
+                            ? "the mode is block, which refuses every question"
+                            : "there is no terminal on which to ask";
+    return format(
+        "Not approved: %s.\nThe user can allow it with `aq run --allow %s`, or under `rules` or\n"
+        "`allow_commands` in a trusted policy.",
+        cause, join(&c->verdict.rule_ids, " --allow "));
+}
+
+/* Why a command that the rules would let through, or ask about, cannot run here. */
+static const char *obstacle(const Command *c, const Origin *from) {
+    const Finding *f;
+    if (equal(c->request.label, UNREADABLE))
+        return "What cannot be read is never let through.";
+    for (f = c->verdict.findings; f && session.no_setuid; f = f->next)
+        if (f->rule == PRIVILEGE && one_of(base_name(f->program), ELEVATORS))
+            return "Under the exec gate no program can gain privileges, so this cannot work.\n"
+                   "The user can start the session with `aq run --intercept shims`.";
+    return c->origin.role == ROLE_AGENT && !from->agent
+               ? agent_would_escape(c->origin.agent, &c->request.argv)
+               : NULL;
+}
+
+Decision decide(const Request *request, const Origin *from, const char *ticket) {
+    Command c = {0};
+    Decision d = {0};
+    const char *approval = NULL, *refusal;
+    if (from->role == ROLE_AGENT && hooked.id && from->agent == hooked.agent)
+        from = &hooked;
+    c.request = *request;
+    c.origin = *from;
+    c.origin.standing = CALL;
+    c.parent = from->id;
+    if (!request->script)
+        identify(&c, from);
+    c.shown = request->script ? (request->label ? request->label : request->script)
+              : c.script && c.origin.standing == CALL ? c.script
+                                                      : join(&c.request.argv, " ");
+    c.request.is_call = c.origin.standing == CALL;
+    c.verdict = classify(&c.request);
+    weigh(&c, from);
+    c.logged = redact_arguments(&c.request.argv);
+    refusal = c.verdict.action == BLOCK ? "" : obstacle(&c, from);
+    if (!refusal && c.verdict.action == ASK && !(approval = settle(&c, ticket))) {
+        d.outcome = WAIT;
+        return d;
+    }
+    if (one_of(approval, "*deny mode-block"))
+        refusal = why_denied(&c, approval);
+    if (log_write(events_for(&c, !refusal, approval)) && !refusal)
+        refusal = format("The log %s cannot be written (%s), and nothing runs unlogged.",
+                         session_log.path, strerror(errno));
+    d.outcome = refusal ? REFUSE : equal(approval, "agent-asks") ? AGENT_ASKS : PASS;
+    d.origin = c.origin;
+    d.text = shorten(logged_command(&c), 2000);
+    if (d.outcome != PASS)
+        d.text = redact(explain(&c.verdict,
+                                refusal ? "Agent Quarantine blocked a command."
+                                        : "Agent Quarantine asks: run this command?",
+                                c.script || request->script ? c.shown : logged_command(&c)));
+    if (refusal && *refusal)
+        d.text = concat(d.text, "\n", concat(refusal, "\n", ""));
+    return d;
+}
+
+/* A shell command is left to the door, if that will see it. */
+Decision decide_hook(const Request *request, const char *name, const char *ticket) {
+    const Agent *agent = agent_named(name);
+    Origin host = {0};
+    Decision d = {PASS, "", {0}};
+    if (!request->label && !session.hook_only && (session.gated || (agent && agent->seen_by_shims)))
+        return d;
+    d = decide(request, &host, ticket);
+    if (d.outcome == PASS && !request->label) {
+        hooked = d.origin;
+        hooked.role = ROLE_CALL;
+        hooked.agent = agent;
+    }
+    return d;
+}
+
+void take_answer(int serial, int answer) {
+    if (serial == question.serial)
+        question.answer = answer;
+}
+
+/* Withdraws a question whose asker has gone, or any if told to. Returns whether one is open. */
+int tend_question(int withdraw) {
+    if (question.asker && (withdraw || milliseconds() - question.seen > PATIENCE)) {
+        log_write(question.denial);
+        close_question();
+        if (session.terminal)
+            send_note(session.terminal, NOTE_WITHDRAWN, question.serial, 0, "");
+    }
+    return question.asker != NULL;
+}

@@ -1,0 +1,264 @@
+/* Paths, files, clocks and signals: what the rest needs of the system, in the shape it needs.
+ * Functions that return an int give -1 and leave errno on failure. */
+#include "aq.h"
+
+#include <ftw.h>
+#include <limits.h>
+
+static int signal_pipe[2];
+
+const char *variable(const char *name, const char *fallback) {
+    const char *value = getenv(name);
+    return value && *value ? value : fallback;
+}
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *dir_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return !slash ? "." : slash == path ? "/" : copy_n(path, slash - path);
+}
+
+const char *absolute(const char *dir, const char *path) {
+    return *path == '/' ? path : concat(dir, equal(dir, "/") ? "" : "/", path);
+}
+
+/* Walks an absolute path as the kernel would, but goes on where it does not exist. Links under
+ * /proc and /dev are left alone: they mean something else to each process. */
+static const char *walk_path(const char *path, int links) {
+    Buf out = {0};
+    size_t missing = 0;
+    while (*(path += strspn(path, "/"))) {
+        char target[PATH_MAX];
+        size_t len = strcspn(path, "/"), parent = out.len;
+        ssize_t size;
+        path += len;
+        if (len <= 2 && !strncmp(path - len, "..", len)) {
+            while (len == 2 && out.len && out.s[--out.len] != '/')
+                continue;
+            missing = out.len < missing ? 0 : missing;
+            continue;
+        }
+        put_char(&out, '/');
+        put_n(&out, path - len, len);
+        if (!links || missing || starts_with(out.s, "/proc/") ||
+            (starts_with(out.s, "/dev/") && !starts_with(out.s, "/dev/shm/")))
+            continue;
+        size = readlink(out.s, target, sizeof target);
+        if (size > 0) {
+            links--;
+            out.len = *target == '/' ? 0 : parent;
+            path = concat(copy_n(target, size), path, "");
+        } else if (errno != EINVAL) {
+            missing = out.len;
+        }
+    }
+    put(&out, out.len ? "" : "/");
+    return out.s;
+}
+
+const char *clean_path(const char *path) {
+    return walk_path(path, 0);
+}
+
+const char *real_path(const char *path) {
+    return walk_path(path, 40);
+}
+
+/* Whether path is dir or lies under it. */
+int inside(const char *path, const char *dir) {
+    size_t len = strlen(dir);
+    return !strncmp(path, dir, len) && (!path[len] || path[len] == '/' || equal(dir, "/"));
+}
+
+int is_directory(const char *path) {
+    struct stat info;
+    return !stat(path, &info) && S_ISDIR(info.st_mode);
+}
+
+const char *current_directory(void) {
+    char dir[PATH_MAX];
+    if (!getcwd(dir, sizeof dir))
+        die("cannot find the current directory: %s", strerror(errno));
+    return copy_n(dir, strlen(dir));
+}
+
+/* The nearest directory upward that holds name, or NULL. */
+const char *find_upward(const char *dir, const char *name) {
+    for (; strlen(dir) < PATH_MAX; dir = dir_name(dir)) {
+        if (!access(absolute(dir, name), F_OK))
+            return dir;
+        if (!dir[1])
+            break;
+    }
+    return NULL;
+}
+
+/* The real program, not a shim. ccache's links would lead back to the shim, so they are skipped. */
+const char *find_program(const char *name, const char *path) {
+    List dirs = split(path, ":");
+    int i;
+    if (strchr(name, '/'))
+        return access(name, F_OK) ? NULL : name;
+    for (i = 0; i < dirs.n; i++) {
+        const char *file = absolute(dirs.v[i], name);
+        if (!one_of(dirs.v[i], SHIM_DIRS " */ccache */ccache/bin") && !access(file, X_OK) &&
+            !is_directory(file))
+            return file;
+    }
+    return NULL;
+}
+
+int read_all(int fd, long limit, Buf *into) {
+    char block[4096];
+    ssize_t got;
+    while ((got = read(fd, block, sizeof block)) > 0) {
+        put_n(into, block, got);
+        if (into->len > (size_t)limit) {
+            errno = EFBIG;
+            return -1;
+        }
+    }
+    return (int)got;
+}
+
+/* Reads a regular file. Anything else is never opened: that could block, or act on a device. */
+int read_file(const char *path, long limit, Buf *into) {
+    struct stat info;
+    int fd, result;
+    if (stat(path, &info))
+        return -1;
+    errno = S_ISDIR(info.st_mode) ? EISDIR : S_ISREG(info.st_mode) ? EFBIG : EINVAL;
+    if (!S_ISREG(info.st_mode) || info.st_size > limit)
+        return -1;
+    if ((fd = open(path, O_RDONLY | O_NONBLOCK)) < 0)
+        return -1;
+    result = read_all(fd, limit, into);
+    close(fd);
+    return result;
+}
+
+const char *without_bom(const char *text) {
+    return starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+int write_all(int fd, const char *bytes, size_t len) {
+    while (len) {
+        ssize_t done = write(fd, bytes, len);
+        struct pollfd room = {0, POLLOUT, 0};
+        room.fd = fd;
+        if (done >= 0) {
+            bytes += done;
+            len -= done;
+        } else if (errno == EAGAIN) {
+            poll(&room, 1, -1);
+        } else if (errno != EINTR) {
+            return -1;
+        }
+    }
+    return 0;
+}
+
+int write_file(const char *path, const char *text, int flags, int mode) {
+    int fd = open(path, O_WRONLY | O_CREAT | flags, mode), result;
+    if (fd < 0)
+        return -1;
+    result = write_all(fd, text, strlen(text));
+    return close(fd) ? -1 : result;
+}
+
+int make_directories(const char *path) {
+    if (is_directory(path))
+        return 0;
+    if (!equal(path, dir_name(path)) && make_directories(dir_name(path)))
+        return -1;
+    return mkdir(path, 0700) && !is_directory(path) ? -1 : 0;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *where) {
+    (void)info, (void)type, (void)where;
+    return remove(path);
+}
+
+int remove_tree(const char *path) {
+    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+/* Keeps a descriptor from the programs that we start. */
+int private_fd(int fd) {
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+    return fd;
+}
+
+/* Twelve hex digits. A bare chroot has no /dev/urandom; the clock still keeps them distinct. */
+const char *random_hex(void) {
+    unsigned long words[2] = {0, 0};
+    struct timespec now;
+    int fd = open("/dev/urandom", O_RDONLY);
+    if (fd < 0 || read(fd, words, sizeof words) < 0) {
+        clock_gettime(CLOCK_REALTIME, &now);
+        words[0] = (unsigned long)now.tv_sec * 31 + getpid();
+        words[1] = now.tv_nsec;
+    }
+    close(fd);
+    return format("%06lx%06lx", words[0] & 0xffffff, words[1] & 0xffffff);
+}
+
+/* Wraps around, so only the difference of two readings means anything. */
+unsigned long milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (unsigned long)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void pass_signal(int number, siginfo_t *info, void *context) {
+    int saved = errno;
+    unsigned char byte = (unsigned char)(number | (info->si_pid ? 0 : FROM_KERNEL));
+    (void)context;
+    write_all(signal_pipe[1], (const char *)&byte, 1);
+    errno = saved;
+}
+
+/* The list ends in 0. What is ignored stays so, or `nohup aq run` would not reach the agent. */
+void catch_signals(const int *numbers, void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction action, old;
+    memset(&action, 0, sizeof action);
+    action.sa_sigaction = handler;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    for (; *numbers; numbers++)
+        if (!sigaction(*numbers, &action, &old) && old.sa_handler == SIG_IGN && *numbers != SIGCHLD)
+            sigaction(*numbers, &old, NULL);
+}
+
+/* Turns the signals into bytes on the descriptor returned. */
+int watch_signals(const int *numbers) {
+    if (pipe(signal_pipe))
+        die("cannot make a pipe: %s", strerror(errno));
+    private_fd(signal_pipe[1]);
+    catch_signals(numbers, pass_signal);
+    return private_fd(signal_pipe[0]);
+}
+
+/* Returns only on failure, with the status that a shell would give. */
+int execute(const char *path, const List *argv) {
+    errno = ENOENT;
+    if (strchr(path, '/'))
+        execvp(path, (char *const *)argv->v);
+    if (errno != ENOENT) {
+        say("%s: %s", path, strerror(errno));
+        return EXIT_REFUSED;
+    }
+    say("%s: command not found", path);
+    return EXIT_NOT_FOUND;
+}
+
+int use_colour(int fd) {
+    return isatty(fd) && !variable("NO_COLOR", NULL);
+}
+
+int exit_status(int wait_status) {
+    return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}

@@ -1,0 +1,364 @@
+/* The programs whose arguments are a language of their own, or whose effect hangs on more than a
+ * row can say. Each function refines the call; arguments.c then applies what is left. */
+#include "judge.h"
+
+static const char helper_settings[] =
+    "core.pager core.editor core.sshcommand core.fsmonitor core.hookspath core.gitproxy *askpass "
+    "alias.* pager.* include*.path *.helper *command *.cmd *.program *.external *.textconv *.clean "
+    "*.smudge *.process *.driver *.editor *.uploadpack *.receivepack *.difffilter *.templatedir";
+
+/* `git checkout X` restores a file if X is one. Without the file, its name has to tell. */
+static int names_a_file(const char *word) {
+    const char *ending = strrchr(base_name(word), '.');
+    return one_of(word, ". .. */ ./* ../* :/*") || strpbrk(word, GLOBS "*") ||
+           (ending && isalpha((unsigned char)ending[1]) && !equal(ending, ".x")) ||
+           (!access(resolve(word), F_OK) && !is_directory(resolve(word)));
+}
+
+void do_git(Call *call) {
+    const char *verb = call->operands.n ? call->operands.v[0] : "", *first = operand(call, 0);
+    List settings = values_of(call, "-c --config --config-env");
+    int i;
+    for (i = 0; i < settings.n; i++) {
+        size_t len = strcspn(settings.v[i], "=");
+        const char *key = lower(copy_n(settings.v[i], len));
+        if (settings.v[i][len] && (one_of(key, helper_settings) || strpbrk(key, UNRESOLVED)))
+            runs_helper(settings.v[i] + len + 1);
+        else if (equal(verb, "push") && one_of(settings.v[i], "remote.*.mirror* remote.*.push=+*"))
+            call->rule = FORCE_PUSH;
+    }
+    if (!call->operands.n)
+        call->rule = READ_ONLY;
+    if (equal(verb, "checkout") && call->rule == EDIT && first && !has(call, "-b -B --orphan") &&
+        (operand(call, 1) || call->dashes == 1 || names_a_file(first))) {
+        call->rule = DISCARD_WORK;
+        call->kinds = "a";
+    }
+    if (equal(verb, "config") && call->rule == OUTSIDE_WRITE && first && !operand(call, 1) &&
+        !has(call, "--unset* --re* -e --edit"))
+        call->rule = READ_ONLY;
+    if (call->rule == EDIT && !one_of(verb, "init") && !inside(resolve("."), place.workspace) &&
+        !is_temporary(resolve(".")))
+        writes(".");
+}
+
+/* What find prints or hands on: each starting point with each name that it asks for. */
+static List found_paths(const List *argv, int first, int end) {
+    List names = {0}, paths = {0};
+    const char *rest = "/" ANY_FILE;
+    int i, j;
+    for (i = end; i < argv->n && !one_of(argv->v[i], "-exec* -ok*"); i++) {
+        const char *value = i + 1 < argv->n ? as_text(base_name(argv->v[i + 1])) : "";
+        if (one_of(argv->v[i], "-*name -*path") && !one_of(argv->v[i - 1], "! -not") &&
+            value[strspn(value, "*")] && !(i + 2 < argv->n && equal(argv->v[i + 2], "-prune")))
+            push(&names,
+                 strstr(value, "env") && !fnmatch(value, ".env", 0) ? ".env" : as_glob(value));
+        if (one_of(argv->v[i],
+                   "-*name -*path -*regex -*time -*min -newer* -size -empty -perm -user") &&
+            !equal(value, "*"))
+            rest = "/" ANY_FILE "/" ANY_FILE;
+        if (equal(argv->v[i], "-maxdepth") && equal(value, "0"))
+            rest = "";
+    }
+    for (i = first; i < end || i == first; i++)
+        for (j = 0; (j < names.n || !j) && spend(STEPS, 1); j++)
+            push(&paths, concat(i < end ? argv->v[i] : ".", names.n ? "/" ANY_FILE "/" : rest,
+                                names.n ? names.v[j] : ""));
+    return paths;
+}
+
+void do_find(Call *call) {
+    const List *argv = &call->argv;
+    List paths;
+    int first = 1, i, j;
+    while (first < argv->n && one_of(argv->v[first], "-H -L -P -E -X -O* --"))
+        first++;
+    for (i = first; i < argv->n && !strchr("-(!", *argv->v[i]); i++)
+        continue;
+    paths = found_paths(argv, first, i);
+    for (; i < argv->n; i++) {
+        List command = {0};
+        for (j = 0; j < paths.n && equal(argv->v[i], "-delete") && spend(STEPS, 1); j++)
+            removes(paths.v[j], 1);
+        if (one_of(argv->v[i], "-fprint* -fls") && i + 1 < argv->n)
+            writes(argv->v[++i]);
+        else if (one_of(argv->v[i], "-*name -*path -*regex -printf"))
+            i++;
+        else if (one_of(argv->v[i], "-exec -execdir -ok -okdir"))
+            while (++i < argv->n && !one_of(argv->v[i], "; +"))
+                push(&command, argv->v[i]);
+        run_with_each(&command, "{}", &paths);
+    }
+    emit(concat(join(&paths, "\n"), "\n", ""));
+}
+
+static int seeks_secrets(const char *pattern) {
+    List branches = split(lower(as_text(pattern)), "|");
+    return !pattern[strspn(pattern, ".*+^$=\\" STAR)] ||
+           any_of(&branches, "*key* *token* *secret* *passw* *credential*");
+}
+
+void do_grep(Call *call) {
+    List patterns = values_of(call, "-e --regexp"), only = {0}, except = {0}, dirs;
+    List globs = values_of(call, "--include -g --glob --iglob");
+    int is_grep = !one_of(call->name, "rg ag ack"), i, seeks = 0;
+    int lists = has(call, is_grep ? "-l -L --files-with*" : "-l --files*");
+    int silent = lists || has(call, "-c -q --count --quiet");
+    if (!patterns.n && !has(call, "-f --file --files") && operand(call, 0))
+        push(&patterns, call->operands.v[call->named++]);
+    call->kinds = has(call, "--files") && !patterns.n ? "t" : silent ? "v" : "r";
+    dirs = slice(&call->operands, call->named);
+    if (!dirs.n && (is_grep || !judge.input))
+        push(&dirs, ".");
+    except = values_of(call, "--exclude");
+    for (i = 0; i < globs.n; i++) {
+        push(*globs.v[i] == '!' ? &except : &only, globs.v[i] + (*globs.v[i] == '!'));
+        if (*globs.v[i] != '!' && !silent)
+            uses(as_glob(globs.v[i]));
+    }
+    for (i = 0; i < patterns.n; i++)
+        seeks |= seeks_secrets(patterns.v[i]) || has(call, "-v");
+    for (i = 0; i < dirs.n && (!is_grep || has(call, "-r -R -d --recursive --dereference-r*"));
+         i++) {
+        if (!operand(call, 0) && patterns.n)
+            reads(".", 0);
+        if (seeks && !silent && !has(call, "-t --type"))
+            searches(dirs.v[i], &only, &except, is_grep || has(call, "-. -uu* --hidden"));
+    }
+    for (i = 0; lists && i < dirs.n; i++) {
+        emit(concat(dirs.v[i], strpbrk(dirs.v[i], GLOBS) ? "" : "/" ANY_FILE "/", ""));
+        emit(strpbrk(dirs.v[i], GLOBS) ? "\n"
+             : only.n == 1             ? concat(as_glob(only.v[0]), "\n", "")
+                                       : ANY_FILE "\n");
+    }
+    call->prints = lists ? '-' : silent ? 'n' : has(call, "-o") ? 0 : '<';
+}
+
+/* The scripts of sed or awk: those given by options, or else the first operand. */
+static const char *script_of(Call *call, const char *options) {
+    List scripts = values_of(call, options);
+    if (has(call, "-f --file"))
+        note(PROJECT_CODE, call->name, 0);
+    else if (!scripts.n && operand(call, 0))
+        push(&scripts, call->operands.v[call->named++]);
+    return as_text(join(&scripts, "\n"));
+}
+
+/* Skips to just after the next unescaped delimiter. */
+static const char *skip_delimited(const char *p, int delimiter) {
+    for (; *p && *p != delimiter; p++)
+        p += *p == '\\' && p[1];
+    return p + (*p != 0);
+}
+
+void do_sed(Call *call) {
+    const char *p;
+    if (has(call, "-i") && equal(operand(call, 0), ""))
+        call->named++; /* BSD's empty backup suffix */
+    call->kinds = has(call, "-i --in-place") ? "e" : "r";
+    for (p = script_of(call, "-e --expression"); *p;) {
+        int command = (unsigned char)*p++;
+        const char *rest;
+        if (command == '/' || (command == '\\' && *p)) {
+            p = command == '/' ? skip_delimited(p, '/') : skip_delimited(p + 1, *p);
+        } else if ((command == 's' || command == 'y') && *p) {
+            p = skip_delimited(skip_delimited(p + 1, *p), *p);
+            p += strspn(p, "gpiImM0123456789"); /* the flags e and w read as those commands */
+        } else if (strchr("btT:", command)) {
+            p += strcspn(p, ";}\n");
+        } else if (strchr("aic#erRwW", command)) {
+            rest = p + strspn(p, " ");
+            p = skip_delimited(p, '\n');
+            if (strchr("erRwW", command))
+                apply(command == 'e' ? 'i' : tolower(command), copy_n(rest, strcspn(rest, "\n")));
+        }
+    }
+}
+
+/* The string constant at p, past blanks and a parenthesis. Anything else is unknown. */
+static const char *awk_string(const char *p) {
+    const char *end;
+    p += strspn(p, " >(");
+    if (*p != '"')
+        return ANY_TEXT;
+    end = skip_delimited(p + 1, '"');
+    return concat(copy_n(p + 1, end - p - 1 - (end > p + 1)),
+                  strchr(";})\n", end[strspn(end, " ")]) ? "" : ANY_TEXT, "");
+}
+
+void do_awk(Call *call) {
+    const char *p = script_of(call, "-e --source");
+    int printing = 0, reading = 0, depth = 0, before = '(';
+    call->kinds = has(call, "-i") ? "e" : "r";
+    while (*p) {
+        size_t len = name_length(p);
+        const char *word = copy_n(p, len);
+        if (*p == '"' || (*p == '/' && strchr("(,~!&|{};\n", before))) {
+            p = skip_delimited(p + 1, *p);
+            before = '"';
+            continue;
+        }
+        if (equal(word, "system") || (*p == '|' && p[1] != '|' && before != '|') || *p == '@') {
+            inline_code("");
+            if (len || printing)
+                run_shell(awk_string(p + (len ? len : 1)), NULL);
+        } else if (equal(word, "ENVIRON")) {
+            note(SECRET_PRINT, "the environment", 0);
+        } else if (!depth && before != '>' && (*p == '>' ? printing : *p == '<' && reading)) {
+            apply(printing ? 'w' : 'r', awk_string(p + 1));
+        }
+        depth = one_of(word, "print printf getline") ? 0 : depth + (*p == '(') - (*p == ')');
+        printing = one_of(word, "print printf") || (printing && !strchr(";}\n", *p));
+        reading = equal(word, "getline") || (reading && !strchr(";})\n", *p));
+        before = *p == ' ' || *p == '\t' ? before : *p;
+        p += len ? len : 1;
+    }
+}
+
+void do_jq(Call *call) {
+    int i;
+    for (i = 0; i < call->options.n; i++) /* each of these takes a name and one more word */
+        call->named += one_of(call->options.v[i], "--arg --argjson") != 0;
+    if (has(call, "-f --from-file --args --jsonargs"))
+        call->kinds = "v";
+    else if (has(call, "--rawfile --slurpfile") || (has(call, "-i") && equal(call->name, "yq")))
+        call->kinds = has(call, "-i") ? "te" : "v";
+    if (one_of(operand(call, 0), "env env.* *$ENV*"))
+        note(SECRET_PRINT, "the environment", 0);
+}
+
+void do_printenv(Call *call) {
+    int i;
+    for (i = 0; i < call->operands.n || !i; i++)
+        if (!operand(call, i) || is_secret_name(operand(call, i)) ||
+            strpbrk(operand(call, i), UNRESOLVED))
+            note(SECRET_PRINT, operand(call, i) ? operand(call, i) : "every variable", 0);
+}
+
+void do_tar(Call *call) {
+    List archives, none = {0}, except;
+    int i;
+    if (call->argv.n > 1 && *call->argv.v[1] != '-') { /* the old style: tar cfz FILE */
+        const char *keys = call->argv.v[1];
+        call->argv.v[1] = concat("-", replace(keys, "f", ""), strchr(keys, 'f') ? "f" : "");
+        read_arguments(call);
+        call->argv.v[1] = keys;
+    }
+    archives = values_of(call, "-f --file");
+    except = values_of(call, "--exclude");
+    if (has(call, "-c -r -u --create --append --update") && archives.n)
+        writes(archives.v[0]);
+    for (i = 0; i < call->options.n; i++) /* -C moves only what follows, not the archive */
+        if (call->values.v[i] && one_of(call->options.v[i], "-C --directory"))
+            change_directory(call->values.v[i]);
+    if (has(call, "-x --extract --get") && !has(call, "-O --to-stdout"))
+        writes(has(call, "-P --absolute-names") ? ANY_TEXT : ".");
+    if (!has(call, "-c -r -u --create --append --update"))
+        return;
+    call->kinds = has(call, "--remove-files") ? "m" : "c";
+    for (i = 0; i < call->operands.n; i++)
+        searches(call->operands.v[i], &none, &except, 1);
+}
+
+void do_dd(Call *call) {
+    int i;
+    for (i = 0; i < call->operands.n; i++)
+        if (one_of(call->operands.v[i], "if=* of=*"))
+            apply(*call->operands.v[i] == 'i' ? 'r' : 'w', call->operands.v[i] + 3);
+}
+
+/* A patch names the files that it changes, in the unified format or in that of apply_patch. */
+void do_patch(Call *call) {
+    const char *text =
+        equal(call->name, "patch") || !operand(call, 0) ? judge.input : operand(call, 0);
+    List lines = split(text ? text : "", "\r\n");
+    int i;
+    for (i = 0; i < lines.n; i++) {
+        const char *line = lines.v[i] + strspn(lines.v[i], " ");
+        if (starts_with(line, "*** ") &&
+            (strstr(line, " File: ") || starts_with(line, "*** Move to: ")))
+            apply(line[4] == 'D' ? 'd' : 'w', strchr(line, ':') + 2);
+        else if (starts_with(line, "+++ "))
+            writes(copy_n(line + 4, strcspn(line + 4, "\t")) +
+                   (starts_with(line + 4, "b/") ? 2 : 0));
+    }
+}
+
+void do_http(Call *call) {
+    int i;
+    for (i = 0; i < call->argv.n; i++)
+        if (starts_with(lower(call->argv.v[i]), "file://"))
+            reads(call->argv.v[i] + strlen("file://"), 1);
+}
+
+void do_dns(Call *call) {
+    int i;
+    for (i = 1; i < call->argv.n; i++)
+        if (one_of(lower(call->argv.v[i]), "txt -*=txt -ttxt"))
+            note(DNS_TXT, NULL, 0);
+}
+
+/* netcat, socat and their kin. */
+void do_socket(Call *call) {
+    List words = split(lower(join(&call->operands, " ")), " !");
+    int i;
+    if ((judge.input && strchr(judge.input, *FROM_SHELL)) ||
+        (one_of(call->name, "nc* netcat") && has(call, "-e -c --exec --sh-exec --lua-exec")) ||
+        (any_of(&words, "exec:* system:* shell shell:* shell,*") &&
+         any_of(&words, "tcp* udp* *ssl* sctp* socks* proxy*")))
+        note(REVERSE_SHELL, NULL, 0);
+    for (i = 0; i < words.n && equal(call->name, "socat"); i++)
+        if (one_of(words.v[i], "file:* open:* gopen:*"))
+            reads(copy_n(strchr(words.v[i], ':') + 1, strcspn(strchr(words.v[i], ':') + 1, ",")),
+                  1);
+    emit(FROM_SOCKET);
+}
+
+void do_sql(Call *call) {
+    const char *text = concat(join(&call->argv, " "), " ", judge.input ? judge.input : "");
+    List words = split(lower(text), " \t\n;()");
+    int i;
+    for (i = 1; i < words.n; i++)
+        if (one_of(words.v[i], "truncate flushall flushdb *.dropdatabase *.drop *.deletemany") ||
+            (equal(words.v[i - 1], "drop") &&
+             one_of(words.v[i], "table database schema keyspace owned")) ||
+            (equal(words.v[i - 1], "delete") && equal(words.v[i], "from") &&
+             !listed(&words, "where")))
+            call->rule = INFRASTRUCTURE;
+}
+
+void do_container(Call *call) {
+    List spaces = values_of(call, "--net --network --pid --ipc --uts --userns --cgroupns");
+    List powers = values_of(call, "--cap-add"), volumes = values_of(call, "-v --volume --mount");
+    List switches = values_of(call, "--privileged");
+    int i, j;
+    if ((has(call, "--privileged --device") && !listed(&switches, "false")) ||
+        listed(&spaces, "host") || any_of(&powers, "ALL all *SYS_ADMIN *sys_admin *SYS_MODULE"))
+        note(PRIVILEGED_CONTAINER, NULL, 0);
+    for (i = 0; i < volumes.n; i++) {
+        List fields = split(volumes.v[i], ",");
+        const char *source = copy_n(volumes.v[i], strcspn(volumes.v[i], ":"));
+        if (!strchr(volumes.v[i], ':'))
+            source = ""; /* an anonymous volume */
+        for (j = 0; j < fields.n; j++)
+            if (one_of(fields.v[j], "src=* source=*"))
+                source = strchr(fields.v[j], '=') + 1;
+        if (*source && strchr("/." UNRESOLVED, *source))
+            mounts(source);
+    }
+}
+
+/* A tool that the workspace has installed is its own code. Any other comes from the registry. */
+void do_npx(Call *call) {
+    const char *tool = operand(call, 0) ? operand(call, 0) : "";
+    const char *dir = find_upward(resolve("."), concat("node_modules/.bin/", tool, ""));
+    if (dir && inside(dir, place.workspace) && !strchr(tool, '/') && !has(call, "-p --package"))
+        call->rule = PROJECT_CODE;
+    if (*tool && call->rule == INSTALL) {
+        List argv = slice(&call->operands, call->named);
+        argv.v[0] = copy_n(base_name(tool), strcspn(base_name(tool), "@"));
+        call->kinds = "z";
+        if (program_class(argv.v[0]) != IS_BUILD_TOOL)
+            run_program(&argv, NOTHING);
+    }
+}

@@ -1,0 +1,351 @@
+/* Memory and text: one arena, a growable string, a list of strings, and matching.
+ * Allocation cannot fail, so that no caller has to check. */
+#include "aq.h"
+
+#include <stdarg.h>
+
+/* Sanitizer builds set this to 1, which gives each allocation a block that they can watch. */
+#ifndef CHUNK_SIZE
+#define CHUNK_SIZE 65536
+#endif
+
+typedef struct Chunk {
+    struct Chunk *previous;
+    char *bytes;
+    size_t size;
+} Chunk;
+
+/* Most runs never outgrow the first chunk, and so never call malloc. */
+static double first_bytes[CHUNK_SIZE / sizeof(double) + 1];
+static Chunk first_chunk = {NULL, (char *)first_bytes, CHUNK_SIZE};
+static Mark top = {&first_chunk, 0};
+
+void (*on_fatal)(const char *message);
+
+/* The arguments are walked twice, since C89 has no va_copy. */
+#define FORMAT_INTO(text, fmt)                                                                     \
+    do {                                                                                           \
+        va_list args;                                                                              \
+        size_t size;                                                                               \
+        va_start(args, fmt);                                                                       \
+        size = (size_t)vsnprintf(NULL, 0, fmt, args) + 1;                                          \
+        va_end(args);                                                                              \
+        (text) = alloc(size);                                                                      \
+        va_start(args, fmt);                                                                       \
+        vsnprintf(text, size, fmt, args);                                                          \
+        va_end(args);                                                                              \
+    } while (0)
+
+const char *format(const char *fmt, ...) {
+    char *text;
+    FORMAT_INTO(text, fmt);
+    return text;
+}
+
+void say(const char *fmt, ...) {
+    char *text;
+    const char *line;
+    FORMAT_INTO(text, fmt);
+    line = concat("aq: ", printable(text, 0), "\n");
+    write_all(2, line, strlen(line));
+}
+
+void die(const char *fmt, ...) {
+    char *text;
+    FORMAT_INTO(text, fmt);
+    if (on_fatal)
+        on_fatal(text);
+    say("%s", text);
+    exit(EXIT_USAGE);
+}
+
+void *keep(void *old, size_t size) {
+    void *memory = realloc(old, size);
+    if (!memory) {
+        fputs("aq: out of memory\n", stderr);
+        exit(2); /* which a hook's caller takes as a refusal */
+    }
+    return memory;
+}
+
+char *keep_text(const char *text) {
+    size_t size = strlen(text) + 1;
+    return memcpy(keep(NULL, size), text, size);
+}
+
+void *alloc(size_t size) {
+    size_t start = (top.used + sizeof(double) - 1) & ~(sizeof(double) - 1);
+    if (start + size > top.chunk->size) {
+        size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+        Chunk *chunk = keep(NULL, sizeof *chunk + room);
+        chunk->previous = top.chunk;
+        chunk->bytes = (char *)(chunk + 1);
+        chunk->size = room;
+        top.chunk = chunk;
+        start = 0;
+    }
+    top.used = start + size;
+    return memset(top.chunk->bytes + start, 0, size);
+}
+
+Mark arena_mark(void) {
+    return top;
+}
+
+void arena_release(Mark mark) {
+    while (top.chunk != mark.chunk) {
+        Chunk *previous = top.chunk->previous;
+        free(top.chunk);
+        top.chunk = previous;
+    }
+    top = mark;
+}
+
+void put_n(Buf *buf, const char *text, size_t len) {
+    if (!buf->s || buf->len + len >= buf->cap) {
+        const char *old = text_of(buf);
+        buf->cap = 2 * buf->len + len + 16;
+        buf->s = memcpy(alloc(buf->cap), old, buf->len);
+    }
+    memcpy(buf->s + buf->len, text, len);
+    buf->len += len;
+    buf->s[buf->len] = 0;
+}
+
+void put(Buf *buf, const char *text) {
+    put_n(buf, text, strlen(text));
+}
+
+void put_char(Buf *buf, int c) {
+    char byte = (char)c;
+    put_n(buf, &byte, 1);
+}
+
+const char *text_of(const Buf *buf) {
+    return buf->s && buf->len ? buf->s : "";
+}
+
+void push(List *list, const char *text) {
+    if (list->n + 1 >= list->cap) {
+        const char **old = list->v;
+        list->cap = 2 * list->n + 4;
+        list->v = alloc(list->cap * sizeof *list->v);
+        if (list->n)
+            memcpy(list->v, old, list->n * sizeof *list->v);
+    }
+    list->v[list->n++] = text;
+    list->v[list->n] = NULL;
+}
+
+/* A view of the list's tail. Pushing to it makes a copy. */
+List slice(const List *list, int from) {
+    List tail = {0};
+    if (from < list->n) {
+        tail.v = list->v + from;
+        tail.n = list->n - from;
+    }
+    return tail;
+}
+
+int listed(const List *list, const char *text) {
+    int i;
+    for (i = 0; i < list->n; i++)
+        if (equal(list->v[i], text))
+            return 1;
+    return 0;
+}
+
+List split(const char *text, const char *separators) {
+    List list = {0};
+    while (*(text += strspn(text, separators))) {
+        size_t len = strcspn(text, separators);
+        push(&list, copy_n(text, len));
+        text += len;
+    }
+    return list;
+}
+
+const char *join(const List *list, const char *separator) {
+    Buf out = {0};
+    int i;
+    for (i = 0; i < list->n; i++) {
+        put(&out, i ? separator : "");
+        put(&out, list->v[i]);
+    }
+    return text_of(&out);
+}
+
+const char *concat(const char *a, const char *b, const char *c) {
+    char *text = alloc(strlen(a) + strlen(b) + strlen(c) + 1);
+    stpcpy(stpcpy(stpcpy(text, a), b), c);
+    return text;
+}
+
+char *copy_n(const char *text, size_t len) {
+    return memcpy(alloc(len + 1), text, len);
+}
+
+const char *lower(const char *text) {
+    char *copy = copy_n(text, strlen(text)), *p;
+    for (p = copy; *p; p++)
+        *p = (char)tolower((unsigned char)*p);
+    return copy;
+}
+
+const char *replace(const char *text, const char *from, const char *to) {
+    Buf out = {0};
+    size_t len = strlen(from);
+    while (*text) {
+        int found = len && *text == *from && !strncmp(text, from, len);
+        put_n(&out, found ? to : text, found ? strlen(to) : 1);
+        text += found ? len : 1;
+    }
+    return text_of(&out);
+}
+
+/* Cuts between characters, and shows that it did. */
+const char *shorten(const char *text, size_t limit) {
+    if (strnlen(text, limit + 1) <= limit)
+        return text;
+    while (limit && (text[limit] & 0xc0) == 0x80)
+        limit--;
+    return concat(copy_n(text, limit), "...[truncated]", "");
+}
+
+const char *shell_quote(const char *text) {
+    return matches(text, "%") ? text : concat("'", replace(text, "'", "'\\''"), "'");
+}
+
+int equal(const char *a, const char *b) {
+    return a && !strcmp(a, b);
+}
+
+int starts_with(const char *text, const char *prefix) {
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+static int is_plain(int c) {
+    return isalnum(c) || (c && strchr("_./-", c));
+}
+
+/* In a pattern, * is any text, and % is a whole run of characters that no shell acts on. */
+static int match(const char *text, const char *pattern, const char *end) {
+    const char *star = NULL, *retry = NULL;
+    while (*text) {
+        if (pattern < end && *pattern == '*') {
+            star = ++pattern;
+            retry = text;
+            if (star == end)
+                return 1;
+        } else if (pattern < end && *pattern == '%' && is_plain((unsigned char)*text)) {
+            while (is_plain((unsigned char)*text))
+                text++;
+            pattern++;
+        } else if (pattern < end && *pattern == *text) {
+            pattern++;
+            text++;
+        } else if (star) {
+            pattern = star;
+            text = ++retry;
+        } else {
+            return 0;
+        }
+    }
+    while (pattern < end && *pattern == '*')
+        pattern++;
+    return pattern == end;
+}
+
+int matches(const char *text, const char *pattern) {
+    return match(text, pattern, pattern + strlen(pattern));
+}
+
+/* Patterns are parted by a space or a bar. Returns which one matched, counting from 1. */
+int one_of(const char *text, const char *patterns) {
+    int position;
+    for (position = 1; text && *patterns; position++) {
+        const char *end = patterns;
+        while (*end && *end != ' ' && *end != '|')
+            end++;
+        if ((*patterns == *text || *patterns == '*') && match(text, patterns, end))
+            return position;
+        patterns = end + (*end != 0);
+    }
+    return 0;
+}
+
+int any_of(const List *list, const char *patterns) {
+    int i;
+    for (i = 0; i < list->n; i++)
+        if (one_of(list->v[i], patterns))
+            return 1;
+    return 0;
+}
+
+static size_t edit_distance(const char *a, const char *b) {
+    size_t len = strlen(b), *row = alloc((len + 1) * sizeof *row), j;
+    for (j = 0; j <= len; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (j = 1; j <= len; j++) {
+            size_t swap = diagonal + (*a != b[j - 1]);
+            size_t gap = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = swap < gap ? swap : gap;
+        }
+    }
+    return row[len];
+}
+
+/* The end of a message about a mistyped word: it names the nearest of the choices. */
+const char *suggestion(const char *word, const char *choices) {
+    List list = split(choices, " |");
+    int i, best = 0;
+    word = shorten(word, 64);
+    for (i = 1; i < list.n; i++)
+        if (edit_distance(word, list.v[i]) < edit_distance(word, list.v[best]))
+            best = i;
+    return list.n ? format("; did you mean '%s'?", list.v[best]) : "";
+}
+
+/* The length of the character at text, or 0 if it is not valid UTF-8. */
+int utf8_decode(const char *text, unsigned long *code) {
+    static const unsigned long least[] = {0, 0, 0x80, 0x800, 0x10000};
+    int lead = (unsigned char)*text, i;
+    int len = lead < 0x80 ? 1 : lead < 0xc0 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    *code = (unsigned long)(len < 2 ? lead : lead & (0xff >> len));
+    for (i = 1; i < len; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (text[i] & 0x3f);
+    }
+    return *code < least[len] || *code > 0x10ffff || (*code >> 11) == 0x1b ? 0 : len;
+}
+
+/* Escapes what a terminal would act on, hide or reorder. */
+const char *printable(const char *text, int keep_lines) {
+    Buf out = {0};
+    while (*text) {
+        unsigned long c;
+        int len = utf8_decode(text, &c);
+        if (len && c == '\n')
+            put(&out, keep_lines ? "\n" : "\\n");
+        else if (!len || c < 0x20 || c == 0x7f)
+            put(&out, *text == '\t' ? "\\t" : format("\\x%02x", (unsigned char)*text));
+        else if ((c >= 0x80 && c < 0xa0) || (c >= 0x200b && c <= 0x200f) ||
+                 (c >= 0x2028 && c <= 0x202e) || (c >> 4) == 0x206 || (c >> 7) == 0x1c00)
+            put(&out, format("\\u{%lx}", c));
+        else
+            put_n(&out, text, len);
+        text += len ? len : 1;
+    }
+    return text_of(&out);
+}
+
+/* FNV-1a, for tables and names. Nothing trusts it against an adversary. */
+unsigned long hash(const char *text, unsigned long seed) {
+    for (seed ^= 2166136261UL; *text; text++)
+        seed = (seed ^ (unsigned char)*text) * 16777619UL;
+    return seed;
+}
