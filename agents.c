@@ -14,11 +14,10 @@ static const char *const codex_housekeeping[] = {
     "if command -v flock >/dev/null 2>&1; then exit 1; else exit 2; fi",
     NULL};
 
-/* The layers of Claude's sandbox. The tool call comes out of the last one. */
-static const char *const claude_launchers[] = {
-    "{ unset -f command && TMOUT= command read -r claude_*", "% -c '_srt_sock=*", "_srt_sock=*",
-    NULL};
+/* The first three are the layers of its sandbox, which carry the envelope further in. */
 static const char *const claude_housekeeping[] = {
+    "{ unset -f command && TMOUT= command read -r claude_*&& eval *",
+    "% -c '_srt_sock=*&& eval *", "_srt_sock=*&& eval *",
     "\n      \\builtin echo '--- claude-code-snapshot-started ---'*", "SNAPSHOT_FILE=*",
     "{ 'eval' 'case \":${LD_LIBRARY_PATH:-/}:\" in *' 2>/dev/null || :; } && env",
     "\\builtin echo; if \\builtin test -n * && \\builtin echo '--- claude-code-env-keys ---'",
@@ -37,16 +36,16 @@ static const char *const probes[] = {
 
 static const Agent agents[] = {
     {"codex", "*/codex */codex.js", "__CODEX_SNAPSHOT_*|if . '*/shell_snapshots/*", "\nexec '", "",
-     none, codex_housekeeping, ".codex/hooks.json", 0},
+     codex_housekeeping, ".codex/hooks.json", 0},
     {"claude", "*/claude */claude.exe */claude/versions/* */claude-code/cli.js",
      "source *|exec 3<&- *|\\builtin shopt *|shopt -u *|{ 'eval' *", "&& eval ", "&& pwd -P >| %",
-     claude_launchers, claude_housekeeping, ".claude/settings.json", 1},
+     claude_housekeeping, ".claude/settings.json", 1},
     {"gemini", "*/gemini */gemini.js", "shopt -u promptvars *", "\"$_bgpids_file\"' EXIT\n",
-     "\n)\n__code=$?\nexit $__code", none, probes, ".gemini/settings.json", 1},
-    {"cline", "*/cline", NULL, NULL, NULL, none, probes, NULL, 0},
-    {"cn", "*/cn */@continuedev/cli/dist/*", NULL, NULL, NULL, none, probes, NULL, 1},
-    {"opencode", "*/opencode */opencode.exe", NULL, NULL, NULL, none, none, NULL, 1},
-    {"aider", "*/aider", NULL, NULL, NULL, none, none, NULL, 0}};
+     "\n)\n__code=$?\nexit $__code", probes, ".gemini/settings.json", 1},
+    {"cline", "*/cline", NULL, NULL, NULL, probes, NULL, 0},
+    {"cn", "*/cn */@continuedev/cli/dist/*", NULL, NULL, NULL, probes, NULL, 1},
+    {"opencode", "*/opencode */opencode.exe", NULL, NULL, NULL, none, NULL, 1},
+    {"aider", "*/aider", NULL, NULL, NULL, none, NULL, 0}};
 
 const Agent *agent_named(const char *name) {
     int i;

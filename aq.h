@@ -212,6 +212,8 @@ typedef struct {
     List rule_ids, reasons, safer;
 } Verdict;
 
+#define BLOCKED_HEADLINE "Agent Quarantine blocked a command."
+
 extern const Rule rules[RULE_COUNT];
 extern const char *const action_names[3], *const risk_names[4];
 int rule_named(const char *id);
@@ -294,7 +296,7 @@ List redact_arguments(const List *argv);
 typedef struct {
     const char *name, *programs;
     const char *envelope, *opener, *closer;
-    const char *const *launchers, *const *housekeeping;
+    const char *const *housekeeping;
     const char *settings;
     int seen_by_shims;
 } Agent;

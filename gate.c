@@ -271,7 +271,7 @@ static void respond(const Notice *n, int error) {
 }
 
 /* Shells and wrappers turn EPERM into status 126. An agent would turn it into "spawn EPERM" and
- * drop the explanation, so its child is killed instead. */
+ * drop the explanation, so its child is killed instead; only OpenCode would wait for ever. */
 static void refuse(const Notice *n, pid_t pid, const Origin *from, const char *text) {
     const char *caller = proc_link(pid, "exe");
     int class = program_class(base_name(caller ? caller : ""));
@@ -280,7 +280,7 @@ static void refuse(const Notice *n, pid_t pid, const Origin *from, const char *t
     if (poll(&out, 1, 0) > 0 && out.revents == POLLOUT) /* never wait for a full pipe */
         write_all(out.fd, text, strnlen(text, PIPE_BUF));
     close(out.fd);
-    if (from->role != ROLE_CALL && class != IS_SHELL && class != IS_WRAPPER &&
+    if (from->role != ROLE_CALL && from->agent != agent_named("opencode") && class != IS_SHELL && class != IS_WRAPPER &&
         !control(session.listener, NOTIFY_ID_VALID, (void *)&n->id))
         kill(pid, SIGKILL);
     respond(n, EPERM);

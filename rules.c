@@ -80,9 +80,9 @@ static const char *reason_for(const Finding *first) {
     const Finding *f;
     List details = {0};
     for (f = first; f && f->rule == first->rule; f = f->next)
-        if (f->action == first->action && f->detail && !listed(&details, f->detail) &&
+        if (f->action == first->action && f->detail && !listed(&details, redact(f->detail)) &&
             (details.n < 4 || f->flags & INSISTENT))
-            push(&details, f->detail);
+            push(&details, redact(f->detail));
     return concat(rules[first->rule].reason, details.n ? ": " : "", join(&details, ", "));
 }
 

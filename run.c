@@ -248,9 +248,7 @@ static int run_nested(const Request *request) {
         refused |= f->action == ASK && f->rule != UNKNOWN && f->rule != PROJECT_CODE;
     say("already inside session %s, whose policy and log apply", variable("AQ_SESSION_ID", "?"));
     if (refused)
-        fputs(redact(explain(&verdict, "Agent Quarantine blocked a command.",
-                             join(&request->argv, " "))),
-              stderr);
+        fputs(explain(&verdict, BLOCKED_HEADLINE, redact(join(&request->argv, " "))), stderr);
     return refused ? EXIT_REFUSED : shim(request->argv);
 }
 

@@ -7,6 +7,7 @@ static const char *const standings[] = {"wrapped", "call", "beneath", "own"};
 
 /* A question whose asker has not come back for this many milliseconds is withdrawn. */
 #define PATIENCE 1500
+#define ASK_HEADLINE "Agent Quarantine asks: run this command?"
 
 typedef struct {
     Request request;
@@ -40,6 +41,7 @@ static void find_standing(Command *c, const Origin *from) {
     const Agent *agent = from->agent;
     const char *inner =
         agent && c->script && from->role != ROLE_CALL ? agent_command(agent, c->script) : NULL;
+    const char *last = r->argv.v[r->argv.n - 1];
     Origin *o = &c->origin;
     o->standing = from->role == ROLE_WRAPPER ? WRAPPED : from->role == ROLE_CALL ? BENEATH : CALL;
     o->role = ROLE_CALL;
@@ -50,14 +52,13 @@ static void find_standing(Command *c, const Origin *from) {
     }
     if (from->role != ROLE_AGENT && from->role != ROLE_HOUSEKEEPING)
         return;
-    if (c->script &&
-        (has_mark(agent->housekeeping, c->script) || listed(&session.configured, c->script)))
+    if (c->script && (has_mark(agent->housekeeping, inner || last == c->script ? c->script : concat(c->script, " ", last)) || listed(&session.configured, c->script)))
         o->role = ROLE_HOUSEKEEPING;
-    else if (inner)
-        return;
+    else if (inner || (c->script && agent->opener && strstr(c->script, agent->opener)))
+        return; /* what only looks like an envelope is judged whole */
     else if (from->role == ROLE_HOUSEKEEPING || equal(base_name(r->path), "git"))
         o->role = ROLE_HOUSEKEEPING;
-    else if (c->class != IS_SHELL || (c->script && has_mark(agent->launchers, c->script)))
+    else if (c->class != IS_SHELL)
         o->role = ROLE_AGENT;
     /* Where shims miss the agent's shell, what they do see may be the model's. */
     if (!session.gated && !agent->seen_by_shims && !c->script)
@@ -165,14 +166,9 @@ static const char *logged_command(const Command *c) {
 
 static const char *events_for(Command *c, int passes, const char *approval) {
     const char *command = logged_command(c);
-    List reasons = {0};
     Buf out = {0};
-    int i;
     c->origin.id = session.hook_only ? 0 : ++last_id;
     c->origin.call = c->origin.standing == BENEATH ? c->origin.call : c->origin.id;
-    for (i = 0; i < c->verdict.reasons.n; i++)
-        push(&reasons, strchr(c->verdict.reasons.v[i], ':') ? redact(c->verdict.reasons.v[i])
-                                                            : c->verdict.reasons.v[i]);
     log_event(&out, "command_decision");
     json_field(&out, "command", command);
     if (c->logged.n)
@@ -181,7 +177,7 @@ static const char *events_for(Command *c, int passes, const char *approval) {
     json_field(&out, "action", passes ? "allow" : "block");
     json_field(&out, "risk", risk_names[c->verdict.risk]);
     json_list(&out, "rule_ids", &c->verdict.rule_ids);
-    json_list(&out, "reasons", &reasons);
+    json_list(&out, "reasons", &c->verdict.reasons);
     json_field(&out, "standing", standings[c->origin.standing]);
     if (c->origin.id)
         json_number(&out, "id", c->origin.id);
@@ -215,7 +211,7 @@ static const char *ask(Command *c, const char *ticket, const char *exact) {
         question.denial = keep_text(events_for(c, 0, "deny-unanswered"));
         question.answer = 0;
         send_note(session.terminal, NOTE_QUESTION, ++question.serial, 0,
-                  explain(&c->verdict, "Agent Quarantine asks: run this command?", c->shown));
+                  explain(&c->verdict, ASK_HEADLINE, c->shown));
     }
     if (!equal(question.asker, asker))
         return NULL;
@@ -324,10 +320,7 @@ Decision decide(const Request *request, const Origin *from, const char *ticket) 
     d.origin = c.origin;
     d.text = shorten(logged_command(&c), 2000);
     if (d.outcome != PASS)
-        d.text = redact(explain(&c.verdict,
-                                refusal ? "Agent Quarantine blocked a command."
-                                        : "Agent Quarantine asks: run this command?",
-                                c.script || request->script ? c.shown : logged_command(&c)));
+        d.text = explain(&c.verdict, refusal ? BLOCKED_HEADLINE : ASK_HEADLINE, d.text);
     if (refusal && *refusal)
         d.text = concat(d.text, "\n", concat(refusal, "\n", ""));
     return d;

@@ -44,7 +44,7 @@ int has_terminal(void) {
     return !tcgetattr(0, &cooked) && (tcgetpgrp(0) < 0 || tcgetpgrp(0) == getpgrp());
 }
 
-/* Rows fewer than there are make a program redraw once they come back. */
+/* A row fewer makes a program redraw once the row comes back. */
 static void copy_size(int fewer) {
     struct winsize size;
     if (!ioctl(0, TIOCGWINSZ, &size)) {
@@ -196,6 +196,7 @@ static void take_signal(int fd) {
 
 static void put_question(const char *text, int serial, struct pollfd *watched) {
     struct termios theirs;
+    unsigned long start;
     int draws = !tcgetattr(master, &theirs) && !(theirs.c_lflag & ICANON), answer = '?',
         pasting = 0;
     drain_output();
@@ -217,12 +218,13 @@ static void put_question(const char *text, int serial, struct pollfd *watched) {
     }
     show(answer ? "\n" : "\nThe command is no longer waiting.\n");
     set_aside(draws, 0);
-    if (draws) {
+    send_note(supervisor, NOTE_ANSWER, serial, answer ? answer : 'd', "");
+    if (draws) { /* only now: an agent that waits in vfork notices nothing */
         copy_size(1);
-        poll(NULL, 0, 100);
+        for (start = milliseconds(); milliseconds() - start < 200; poll(NULL, 0, 10))
+            drain_output();
         copy_size(0);
     }
-    send_note(supervisor, NOTE_ANSWER, serial, answer ? answer : 'd', "");
 }
 
 /* The agent has stopped: so do we, so that the shell sees it, and it goes on when we do. */
