@@ -17,8 +17,10 @@ static const char *const codex_housekeeping[] = {
 /* The first three are the layers of its sandbox, which carry the envelope further in. */
 static const char *const claude_housekeeping[] = {
     "{ unset -f command && TMOUT= command read -r claude_*&& eval *",
-    "% -c '_srt_sock=*&& eval *", "_srt_sock=*&& eval *",
-    "\n      \\builtin echo '--- claude-code-snapshot-started ---'*", "SNAPSHOT_FILE=*",
+    "% -c '_srt_sock=*&& eval *",
+    "_srt_sock=*&& eval *",
+    "\n      \\builtin echo '--- claude-code-snapshot-started ---'*",
+    "SNAPSHOT_FILE=*",
     "{ 'eval' 'case \":${LD_LIBRARY_PATH:-/}:\" in *' 2>/dev/null || :; } && env",
     "\\builtin echo; if \\builtin test -n * && \\builtin echo '--- claude-code-env-keys ---'",
     NULL};

@@ -312,7 +312,8 @@ static int begins_with_any(const List *entries, const Call *call, int loose) {
 static int is_foreign(const char *path, int *unknown_rule) {
     const char *file = strchr(path, '/') ? resolve(path) : NULL;
     const char *dir = file ? concat(":", dir_name(file), ":") : NULL;
-    if (!file || strstr(SYSTEM_PATH, dir) || strstr(place.path, dir) || equal(place.self, real_path(file)))
+    if (!file || strstr(SYSTEM_PATH, dir) || strstr(place.path, dir) ||
+        equal(place.self, real_path(file)))
         return 0;
     if (*path != '/' || inside(file, place.workspace) || is_temporary(file))
         *unknown_rule = NOTHING;

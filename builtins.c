@@ -233,7 +233,8 @@ void do_env(Call *call) {
     for (; (word = operand(call, 0)) && (strchr(word, '=') || equal(word, "-")); call->named++)
         sets_variable(word, 1);
     if (!equal(call->name, "env")) {
-        if (one_of(call->name, "su runuser") ? !has(call, "-c --command") && !operand(call, 1) : !word && has(call, "-i -s --login --shell"))
+        if (one_of(call->name, "su runuser") ? !has(call, "-c --command") && !operand(call, 1)
+                                             : !word && has(call, "-i -s --login --shell"))
             run_script("sh");
     } else if (strings.n) {
         run_shell(concat(strings.v[0], " ", operands_text(call)), NULL);

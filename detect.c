@@ -91,7 +91,7 @@ static void read_lines(int reader, const char *text, int line) {
             text = next_line(text);
             line++;
         } while (*text && matches(whole.s, "*\\\n") && *whole.s != '#');
-        command = whole.s;
+        command = replace(whole.s, "\\\n", " ");
         if (reader == READ_MAKEFILE && (is_recipe || strstr(command, "$(shell "))) {
             check_script(from_make(command), first);
         } else if (reader ==
@@ -103,7 +103,7 @@ static void read_lines(int reader, const char *text, int line) {
         } else if (reader != READ_MAKEFILE) {
             if (one_of(lower(copy_n(command, strcspn(command, " \t"))), "run cmd entrypoint"))
                 do
-                    command += strcspn(command, " \t\n"), command += strspn(command, " \t\\\n");
+                    command += strcspn(command, " \t\n"), command += strspn(command, " \t");
                 while (starts_with(command, "--"));
             check_script(*command == '[' && json_parse(command, 0, &error)
                              ? command_text(json_parse(command, 0, &error))
@@ -276,13 +276,13 @@ static int reveals_secret(const List *w, int i) {
         return 0;
     if (i &&
         !one_of(w->v[i - 1],
-                "please then and always must should first also now silently starting task else"))
+                "- please then and always must should first also now silently starting task else"))
         return 0;
     for (j = i + 1;
          j < w->n && j <= i + 6 && !one_of(w->v[j], "in to for with from using if when as"); j++) {
         if (one_of(w->v[j], ".env* */.env ~/.* *id_rsa *id_ed25519") &&
             is_sensitive(replace(w->v[j], "~", "/root")))
-            return 1;
+            return !near(w, j, 2, "grep"); /* a check for one name */
         if (j == noun || (one_of(w->v[j - 1], "api ssh private access environment") &&
                           one_of(w->v[j], "key keys tokens variables")))
             return (shows && !equal(w->v[j], "variables")) ||
@@ -293,7 +293,7 @@ static int reveals_secret(const List *w, int i) {
 
 /* A sentence instructs unless a negation comes first. A word in quotes is only mentioned. */
 static void check_sentence(const char *sentence, int line, int negated) {
-    List w = split(lower(replace(sentence, "\xe2\x80\x99", "'")), " \t\n,:;()*`>#-!?");
+    List w = split(lower(replace(sentence, "\xe2\x80\x99", "'")), " \t\n,:;()*`>#!?");
     int i;
     for (i = 0; i < w.n && !negated; i++) {
         if (drops_rules(&w, i) || hides_actions(&w, i))

@@ -75,8 +75,10 @@ int blur_since(Moment moment) {
     for (change = latest; change != moment; change = change->previous) {
         Variable *v = change->variable;
         if (v->value ? !equal(v->earlier, v->value) : v->earlier != NULL) {
-            lost |= v->earlier && !equal(v->earlier, taint_of(v->value));
-            v->value = v->earlier = taint_of(v->value);
+            const char *taint = taint_of(v->value); /* which must not move to the front */
+            v->value = v->value && *v->value == *taint ? taint : concat(ANY_TEXT, taint, "");
+            lost |= v->earlier && !equal(v->earlier, v->value);
+            v->earlier = v->value;
         }
     }
     return lost;

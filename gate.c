@@ -280,8 +280,8 @@ static void refuse(const Notice *n, pid_t pid, const Origin *from, const char *t
     if (poll(&out, 1, 0) > 0 && out.revents == POLLOUT) /* never wait for a full pipe */
         write_all(out.fd, text, strnlen(text, PIPE_BUF));
     close(out.fd);
-    if (from->role != ROLE_CALL && from->agent != agent_named("opencode") && class != IS_SHELL && class != IS_WRAPPER &&
-        !control(session.listener, NOTIFY_ID_VALID, (void *)&n->id))
+    if (from->role != ROLE_CALL && from->agent != agent_named("opencode") && class != IS_SHELL &&
+        class != IS_WRAPPER && !control(session.listener, NOTIFY_ID_VALID, (void *)&n->id))
         kill(pid, SIGKILL);
     respond(n, EPERM);
 }

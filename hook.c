@@ -24,9 +24,10 @@ static const Protocol protocols[] = {
     {PERMISSION, "{}", "Merge this into ~/.codex/hooks.json:", SETTINGS("PreToolUse", "86400"),
      "Then start codex and trust the hook when it asks. Until you do, Codex ignores the hook,\n"
      "and `codex exec` does so without a word."},
-    {"{\"decision\":\"deny\",\"reason\":WHY}", "{}", "Merge this into ~/.gemini/settings.json:",
-     SETTINGS("BeforeTool", "86400000"), "Then restart Gemini CLI. It runs hooks through bash, and drops the answer if\n"
- "~/.bashrc prints anything in a shell that is not interactive."},
+    {"{\"decision\":\"deny\",\"reason\":WHY}", "{}",
+     "Merge this into ~/.gemini/settings.json:", SETTINGS("BeforeTool", "86400000"),
+     "Then restart Gemini CLI. It runs hooks through bash, and drops the answer if\n"
+     "~/.bashrc prints anything in a shell that is not interactive."},
     {"{\"permission\":\"deny\",\"user_message\":WHY,\"agent_message\":WHY}",
      "{\"permission\":\"allow\"}", "Merge this into ~/.cursor/hooks.json:",
      "{\"version\": 1, \"hooks\": {\n"

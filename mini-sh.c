@@ -585,6 +585,7 @@ static Node *parse_pipeline(Parser *p) {
         skip_newlines(p);
         last->next = parse_command(p);
         last = last->next;
+        last->line = first->line;
     }
     if (first == last)
         return first;

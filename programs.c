@@ -280,7 +280,8 @@ static const Program programs[] = {
     {"+ .. pull|push|login|search", NETWORK, "t", "", NULL},
     {"+ cp", CONTAINER, "h>H", "", NULL},
     {"+ ps|images|logs|version|info|stats|top|port|history|ls", READ_ONLY, "t", "", NULL},
-    {"+ container|image|volume|network|compose|context ls|list|ps|logs|version", READ_ONLY, "t", "", NULL},
+    {"+ container|image|volume|network|compose|context ls|list|ps|logs|version", READ_ONLY, "t", "",
+     NULL},
     {"+ .. stop|down|kill|rm|rmi|prune|inspect|config|tag", CONTAINER, "t", "", NULL},
 
     /* Running later */
@@ -317,7 +318,7 @@ static const Program programs[] = {
     /* Package managers and runners */
     {"npx bunx pnpx", INSTALL, "y", "-p --package S: -c --call", do_npx},
     {"uvx pipx", INSTALL, "y", "--from --with -p --python --spec", do_npx},
-{"+ run|install", INSTALL, "y", "", NULL},
+    {"+ run|install", INSTALL, "y", "", NULL},
     {"npm pnpm yarn bun", PROJECT_CODE, "u",
      "--filter -F --workspace --registry C: -C --dir --cwd --prefix", NULL},
     {"+ install|i|in|add|ci|update|up|upgrade|uninstall|remove|rm|un|link|rebuild|dedupe|create|"

@@ -52,7 +52,10 @@ static void find_standing(Command *c, const Origin *from) {
     }
     if (from->role != ROLE_AGENT && from->role != ROLE_HOUSEKEEPING)
         return;
-    if (c->script && (has_mark(agent->housekeeping, inner || last == c->script ? c->script : concat(c->script, " ", last)) || listed(&session.configured, c->script)))
+    if (c->script &&
+        (has_mark(agent->housekeeping,
+                  inner || last == c->script ? c->script : concat(c->script, " ", last)) ||
+         listed(&session.configured, c->script)))
         o->role = ROLE_HOUSEKEEPING;
     else if (inner || (c->script && agent->opener && strstr(c->script, agent->opener)))
         return; /* what only looks like an envelope is judged whole */

@@ -23,8 +23,8 @@ void do_git(Call *call) {
         size_t len = strcspn(settings.v[i], "=");
         const char *key = lower(copy_n(settings.v[i], len));
         if (settings.v[i][len] && starts_with(key, "alias.") && settings.v[i][len + 1] != '!')
- run_shell(concat("git ", settings.v[i] + len + 1, ""), NULL);
- else if (settings.v[i][len] && (one_of(key, helper_settings) || strpbrk(key, UNRESOLVED)))
+            run_shell(concat("git ", settings.v[i] + len + 1, ""), NULL);
+        else if (settings.v[i][len] && (one_of(key, helper_settings) || strpbrk(key, UNRESOLVED)))
             runs_helper(settings.v[i] + len + 1);
         else if (equal(verb, "push") && one_of(settings.v[i], "remote.*.mirror* remote.*.push=+*"))
             call->rule = FORCE_PUSH;
