@@ -3,6 +3,7 @@ CFLAGS ?= -O2
 PREFIX ?= /usr/local
 MANDIR ?= $(PREFIX)/share/man
 WARNINGS = -std=c89 -pedantic -Wall -Wextra
+SMALL = -Os -fno-asynchronous-unwind-tables -fno-pie -Wl,--gc-sections
 
 OBJECTS = util.o system.o mini-json.o mini-yaml.o mini-sh.o rules.o expand.o classify.o \
 	effects.o programs.o arguments.o builtins.o tools.o policy.o audit.o redact.o agents.o \
@@ -25,7 +26,7 @@ $(OBJECTS): aq.h judge.h
 # With musl where it is installed, unless CC names another compiler.
 static:
 	cc='$(CC)'; if [ "$$cc" = cc ] && command -v musl-gcc >/dev/null; then cc=musl-gcc; fi; \
-	$$cc $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -static -s -o agent-quarantine $(SOURCES)
+	$$cc $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SMALL) $(LDFLAGS) -static -s -o agent-quarantine $(SOURCES)
 	ln -sf agent-quarantine aq
 
 test: all

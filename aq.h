@@ -85,6 +85,7 @@ List split(const char *text, const char *separators);
 const char *join(const List *list, const char *separator);
 const char *format(const char *fmt, ...) LIKE_PRINTF(1);
 const char *concat(const char *a, const char *b, const char *c);
+const char *decimal(unsigned long number);
 char *copy_n(const char *text, size_t len);
 const char *lower(const char *text);
 const char *replace(const char *text, const char *from, const char *to);
@@ -286,9 +287,10 @@ void json_list(Buf *out, const char *key, const List *list);
 void log_open(const char *dir, const char *id, const char *cwd);
 void log_event(Buf *out, const char *type);
 int log_write(const char *events);
-void log_exit(const char *command, unsigned long id, int status);
+const char *exit_event(const char *command, unsigned long id, int status);
 int is_secret_name(const char *name);
 const char *redact(const char *text);
+const char *loggable(const char *text);
 List redact_arguments(const List *argv);
 
 /* agents.c: what is known of each agent. */
@@ -387,6 +389,7 @@ int gate_install(void);
 int gate_attach(pid_t child, int child_fd);
 void gate_admit(pid_t child, const Origin *origin);
 void gate_serve(void);
+void gate_sweep(void);
 int gate_tend(void);
 
 /* hook.c, preflight.c, detect.c and report.c: the other commands. */

@@ -152,7 +152,7 @@ static void choose_form(Call *call) {
     for (form = call->program + 1; *form->names == '+'; form++) {
         const char *word = form->names + 2;
         if ((strchr("-.", *word) || one_of(first, copy_n(word, strcspn(word, " ")))) &&
-            spend(STEPS, call->argv.n / 16) && fits(call, form))
+            spend(STEPS, call->argv.n / 4) && fits(call, form))
             return;
     }
     call->named = 0;

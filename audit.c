@@ -39,9 +39,8 @@ void json_field(Buf *out, const char *key, const char *text) {
 }
 
 void json_number(Buf *out, const char *key, unsigned long number) {
-    char digits[24];
     json_key(out, key);
-    put_n(out, digits, sprintf(digits, "%lu", number));
+    put(out, decimal(number));
 }
 
 void json_list(Buf *out, const char *key, const List *list) {
@@ -109,10 +108,11 @@ void log_open(const char *dir, const char *id, const char *cwd) {
 
 /* Begins an event. The caller adds fields, and "}\n". */
 void log_event(Buf *out, const char *type) {
-    char stamp[32];
-    time_t now = time(NULL);
+    static char stamp[32];
+    static time_t stamped;
     struct tm parts;
-    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+    if (stamped != time(NULL) && time(&stamped))
+        strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&stamped, &parts));
     put_char(out, '{');
     json_field(out, "type", type);
     json_field(out, "session_id", session_log.id);
@@ -132,23 +132,21 @@ static int restore(void) {
 }
 
 int log_write(const char *events) {
-    struct stat info;
-    int error;
-    if (fstat(log_fd, &info) || (!info.st_nlink && restore()))
+    ssize_t done;
+    if (access(session_log.path, F_OK) && restore())
         return -1;
-    if (!write_all(log_fd, events, strlen(events)))
+    if ((done = write(log_fd, events, strlen(events))) == (ssize_t)strlen(events))
         return 0;
-    error = errno;
-    errno = ftruncate(log_fd, info.st_size) ? errno : error; /* leave no torn line */
+    if (done >= 0 && !ftruncate(log_fd, lseek(log_fd, 0, SEEK_CUR) - done)) /* leave no torn line */
+        errno = ENOSPC;
     return -1;
 }
 
-void log_exit(const char *command, unsigned long id, int status) {
+const char *exit_event(const char *command, unsigned long id, int status) {
     Buf event = {0};
     log_event(&event, "command_exit");
     json_field(&event, "command", command);
     json_number(&event, "exit_status", status);
     json_number(&event, "id", id);
-    put(&event, "}\n");
-    log_write(event.s);
+    return concat(event.s, "}\n", "");
 }

@@ -8,6 +8,7 @@ static void walk_list(const Node *node);
 
 static Finding *new_finding(int rule, const char *detail, int flags) {
     Finding *f = alloc(sizeof *f);
+    judge.kept++;
     f->rule = rule;
     f->flags = flags;
     f->action = policy.actions[rule];
@@ -228,6 +229,7 @@ static void walk_kind(const Node *node) {
     case FUNCTION:
         find_variable(node->name)->function = node->body;
         push(&judge.functions, node->name);
+        judge.kept++;
         break;
     default: /* IF, CASE and TEST: any branch may run, or none */
         for (word = node->words; word; word = word->next)
@@ -247,6 +249,8 @@ static void walk(const Node *node) {
     const Node *outer_sink = judge.sink;
     const Redirect *r;
     Buf *outer = judge.output, output = {0};
+    Mark mark = arena_mark();
+    long kept = judge.kept;
     if (!spend(COMMANDS, node->type == SIMPLE || node->type == TEST) || !spend(BYTES, 0) ||
         !spend(STEPS, input ? strlen(input) / 256 : 0))
         return;
@@ -263,12 +267,14 @@ static void walk(const Node *node) {
     if (judge.sink)
         emit(capture(judge.sink, text_of(&output)));
     if (file && !starts_with(file, "/dev/"))
-        find_variable(resolve(file))->value = text_of(&output);
+        remember(resolve(file), text_of(&output));
     else if (!file || one_of(file, "/dev/stdout /dev/fd/1"))
         emit(text_of(&output));
     judge.input = input;
     judge.program = program;
     judge.sink = outer_sink;
+    if (kept == judge.kept && !outer)
+        arena_release(mark);
 }
 
 /* Walks a list, or one command alone, in a subshell. */

@@ -151,7 +151,7 @@ const char *contents(const char *path) {
 
 void change_directory(const char *path) {
     assign("OLDPWD", value_of(CWD));
-    assign(CWD, spend(STEPS, 1 + strlen(joined(path)) / 256) ? resolve(path) : ANY_TEXT);
+    assign(CWD, spend(STEPS, 1 + strlen(joined(path)) / 16) ? resolve(path) : ANY_TEXT);
     assign("PWD", value_of(CWD));
 }
 
@@ -181,6 +181,8 @@ static void each_match(const char *path, Effect *effect, int option) {
 
 /* Has the effect on a path and, if it is a glob, on what it matches or could match. */
 static void each(const char *written, Effect *effect, int option) {
+    Mark mark = arena_mark();
+    long kept = judge.kept;
     const char *path;
     if (!*written || equal(written, "-") || !spend(STEPS, 1 + strlen(joined(written)) / 64))
         return;
@@ -188,6 +190,8 @@ static void each(const char *written, Effect *effect, int option) {
     effect(path, strpbrk(path, UNRESOLVED) ? path : real_path(joined(written)), option);
     if (strpbrk(path, GLOBS))
         each_match(path, effect, option);
+    if (kept == judge.kept)
+        arena_release(mark);
 }
 
 static const char *shown(const char *path) {

@@ -33,6 +33,7 @@ Variable *find_variable(const char *name) {
         link = &(*link)->next;
     spend(STEPS, passed / 128);
     if (!*link) {
+        judge.kept++;
         *link = alloc(sizeof **link);
         (*link)->name = name;
     }
@@ -47,12 +48,19 @@ const char *value_of(const char *name) {
 
 void assign(const char *name, const char *value) {
     Change *change = alloc(sizeof *change);
+    judge.kept++;
     change->variable = find_variable(name);
     change->old = change->variable->value;
     change->previous = latest;
     latest = change;
     change->variable->value = value;
     change->variable->shell = judge.shell;
+}
+
+/* What a file now holds. No subshell's end undoes that. */
+void remember(const char *path, const char *text) {
+    judge.kept++;
+    find_variable(path)->value = text;
 }
 
 Moment now(void) {
@@ -185,7 +193,7 @@ static const char *expand_part(const Part *part) {
         return capture(part->script, judge.input);
     case PART_FROM:
         text = format("/dev/fd/%d", 63 + judge.substitutions++);
-        find_variable(text)->value = capture(part->script, judge.input);
+        remember(text, capture(part->script, judge.input));
         return text;
     case PART_INTO:
         capture(judge.sink, taint_of(judge.input));

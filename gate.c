@@ -110,13 +110,17 @@ int gate_attach(pid_t child, int child_fd) {
         limit.rlim_cur = limit.rlim_max;
         setrlimit(RLIMIT_NOFILE, &limit);
     }
-    session.listener = take_fd(child, child_fd);
-    return session.listener < 0;
+    if ((session.listener = take_fd(child, child_fd)) < 0)
+        return -1;
+    control(session.listener, NOTIFY_SET_FLAGS, (void *)1); /* from 6.6: take turns on one CPU */
+    return 0;
 }
 
 static void add_process(pid_t pid, int pidfd, const Origin *origin, const char *command) {
-    processes = keep(processes, ((process_count | 63) + 1) * sizeof *processes);
-    pidfds = keep(pidfds, ((process_count | 63) + 1) * sizeof *pidfds);
+    if (process_count % 64 == 0) {
+        processes = keep(processes, (process_count + 64) * sizeof *processes);
+        pidfds = keep(pidfds, (process_count + 64) * sizeof *pidfds);
+    }
     processes[process_count].pid = pid;
     processes[process_count].origin = *origin;
     processes[process_count].command = command ? keep_text(command) : NULL;
@@ -132,18 +136,22 @@ void gate_admit(pid_t child, const Origin *origin) {
 
 static pid_t status_field(pid_t pid, const char *field) {
     char text[512] = {0};
-    int fd = open(format("/proc/%ld/status", (long)pid), O_RDONLY);
+    int fd = open(concat("/proc/", decimal(pid), "/status"), O_RDONLY);
     const char *at = read(fd, text, sizeof text - 1) > 0 ? strstr(text, field) : NULL;
     close(fd);
     return at ? atoi(at + strlen(field)) : 0;
 }
 
 /* The nearest ancestor that started a program. For an orphan, the call that leads its group. */
-static Origin origin_of(pid_t pid) {
+static Origin origin_of(pid_t pid, int pidfd) {
     Origin unknown = {0};
+    uint32_t info[16] = {0};
+    pid_t parent =
+        control(pidfd, PIDFD_GET_INFO, info) ? 0 : (pid_t)info[6]; /* cheaper, from 6.13 */
     pid_t at, self = getpid();
     int i;
-    for (at = pid; at > 1 && at != self; at = status_field(at, "\nPPid:"))
+    for (at = pid; at > 1 && at != self;
+         at = at == pid && parent ? parent : status_field(at, "\nPPid:"))
         for (i = process_count; i--;)
             if (processes[i].pid == at && pidfds[i].fd >= 0 && !poll(&pidfds[i], 1, 0))
                 return processes[i].origin;
@@ -203,13 +211,13 @@ static List peek_strings(uint64_t address) {
 
 static const char *proc_link(pid_t pid, const char *name) {
     char target[PATH_MAX];
-    ssize_t len = readlink(format("/proc/%ld/%s", (long)pid, name), target, sizeof target);
+    ssize_t len = readlink(concat("/proc/", decimal(pid), name), target, sizeof target);
     return len > 0 ? copy_n(target, len) : NULL;
 }
 
 static const char *descriptor_path(pid_t pid, int fd) {
     int copy = take_fd(pid, fd);
-    const char *path = proc_link(getpid(), format("fd/%d", copy));
+    const char *path = proc_link(getpid(), format("/fd/%d", copy));
     close(copy);
     return path;
 }
@@ -220,7 +228,7 @@ static int is_missing(pid_t pid, const char *path) {
     int root, fd, missing;
     if (!access(path, F_OK) || errno == EACCES)
         return 0;
-    root = open(format("/proc/%ld/root", (long)pid), PATH_ONLY);
+    root = open(concat("/proc/", decimal(pid), "/root"), PATH_ONLY);
     fd = (int)syscall(OPENAT2, (long)root, path, how, sizeof how);
     missing = fd < 0 && (errno == ENOENT || errno == ENOTDIR);
     close(fd);
@@ -236,7 +244,7 @@ static void read_request(const Notice *n, pid_t pid, Request *r) {
     page.pid = (pid_t)n->pid;
     page.start = ~(uint64_t)0 / 2;
     page.total = 0;
-    r->cwd = proc_link(page.pid, "cwd");
+    r->cwd = proc_link(page.pid, "/cwd");
     r->path = peek_string(args[0]);
     if (n->call == SYS_execveat && *r->path != '/' && (int)n->args[0] != AT_FDCWD)
         r->path = (dir = descriptor_path(pid, (int)n->args[0])) && *r->path ? absolute(dir, r->path)
@@ -244,7 +252,7 @@ static void read_request(const Notice *n, pid_t pid, Request *r) {
     else if (one_of(r->path, "/proc/self/fd/% /dev/fd/%"))
         r->path = descriptor_path(pid, atoi(base_name(r->path)));
     else if (one_of(r->path, "/proc/self/exe /proc/thread-self/exe"))
-        r->path = proc_link(pid, "exe");
+        r->path = proc_link(pid, "/exe");
     else if (!strchr(r->path, '/'))
         r->path = concat("./", r->path, "");
     r->argv = peek_strings(args[1]);
@@ -273,7 +281,7 @@ static void respond(const Notice *n, int error) {
 /* Shells and wrappers turn EPERM into status 126. An agent would turn it into "spawn EPERM" and
  * drop the explanation, so its child is killed instead; only OpenCode would wait for ever. */
 static void refuse(const Notice *n, pid_t pid, const Origin *from, const char *text) {
-    const char *caller = proc_link(pid, "exe");
+    const char *caller = proc_link(pid, "/exe");
     int class = program_class(base_name(caller ? caller : ""));
     struct pollfd out = {0, POLLOUT, 0};
     out.fd = take_fd(pid, 2);
@@ -308,8 +316,8 @@ static int handle(const Notice *n) {
     } else if (refused[pid % COUNT(refused)] == attempt) {
         respond(n, EPERM);
     } else {
-        from = origin_of(pid);
-        d = decide(&request, &from, format("%ld", (long)pid));
+        from = origin_of(pid, pidfd);
+        d = decide(&request, &from, decimal(pid));
         if (d.outcome == PASS) {
             respond(n, 0);
             add_process(pid, pidfd, &d.origin, d.text);
@@ -338,30 +346,26 @@ void gate_serve(void) {
 }
 
 /* Since Linux 6.15, a pidfd tells the status once the parent has collected it. */
-static int has_gone(const Process *p, struct pollfd *pidfd) {
+static int has_gone(const Process *p, struct pollfd *pidfd, Buf *exits) {
     uint32_t info[16] = {INFO_EXIT};
     if (pidfd->fd >= 0) {
         int told = pidfd->revents && !control(pidfd->fd, PIDFD_GET_INFO, info);
         if (!pidfd->revents || (told && !(info[0] & INFO_EXIT)))
             return 0;
         if (told && p->command)
-            log_exit(p->command, p->origin.id, exit_status((int)info[15]));
+            put(exits, exit_event(p->command, p->origin.id, exit_status((int)info[15])));
         close(pidfd->fd);
         pidfd->fd = -1;
     }
     return kill(-p->pid, 0) != 0;
 }
 
-/* Asks again for the held execs and logs exits. Returns how long it can be left alone. */
-int gate_tend(void) {
+void gate_sweep(void) {
+    Buf exits = {0};
     int i, kept = 0;
-    for (i = 0; i < held_count; i++)
-        if (!control(session.listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
-            held[kept++] = held[i];
-    held_count = kept;
     poll(pidfds, process_count, 0);
-    for (i = kept = 0; i < process_count; i++) {
-        if (has_gone(&processes[i], &pidfds[i])) {
+    for (i = 0; i < process_count; i++) {
+        if (has_gone(&processes[i], &pidfds[i], &exits)) {
             free(processes[i].command);
         } else {
             pidfds[kept] = pidfds[i];
@@ -369,6 +373,22 @@ int gate_tend(void) {
         }
     }
     process_count = kept;
+    if (exits.len)
+        log_write(exits.s);
+}
+
+/* Asks again for the held execs, and now and then logs exits. Returns how long it can be left. */
+int gate_tend(void) {
+    static unsigned long swept;
+    int i, kept = 0;
+    for (i = 0; i < held_count; i++)
+        if (!control(session.listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
+            held[kept++] = held[i];
+    held_count = kept;
+    if (milliseconds() - swept > 50) {
+        swept = milliseconds();
+        gate_sweep();
+    }
     return held_count ? 20 : process_count > 1 ? 500 : -1;
 }
 
@@ -394,6 +414,9 @@ void gate_admit(pid_t child, const Origin *origin) {
 }
 
 void gate_serve(void) {
+}
+
+void gate_sweep(void) {
 }
 
 int gate_tend(void) {

@@ -83,6 +83,7 @@ void forget_variables(void);
 Variable *find_variable(const char *name);
 const char *value_of(const char *name);
 void assign(const char *name, const char *value);
+void remember(const char *path, const char *text);
 Moment now(void);
 void undo_since(Moment moment);
 int blur_since(Moment moment);
@@ -106,6 +107,7 @@ typedef struct {
     const Node *sink;    /* a >(...) that waits for that output */
     List functions;
     int line, depth, nested, shell, substitutions, socket_open, in_file, preapproved;
+    long kept;        /* counts what was allocated to last, so that the rest can be let go */
     long spent[2][3]; /* of each budget, by the script and by the files that it names */
 } Judge;
 

@@ -83,6 +83,11 @@ const char *redact(const char *text) {
     return text_of(&out);
 }
 
+/* Cut to max_arg_length. What is cut off early is too far on to show. */
+const char *loggable(const char *text) {
+    return shorten(redact(shorten(text, policy.max_arg_length + 8192UL)), policy.max_arg_length);
+}
+
 /* Also cuts them to max_arg_length. An argument's edges say where a secret ends. */
 List redact_arguments(const List *argv) {
     List out = {0};
@@ -93,16 +98,14 @@ List redact_arguments(const List *argv) {
         if (*before == '-' && !before[word_length(before)] && takes_secret(before))
             word = REDACTED;
         else if (one_of(before, "-u --user --proxy-user") && strchr(word, ':'))
-            word = redact(concat("-u ", word, "")) + 3;
+            word = concat(copy_n(word, strcspn(word, ":")), ":", REDACTED);
         else if (policy.redact && word[len] == '=' && takes_secret(copy_n(word, len)) &&
                  !strpbrk(word, ";|&\n") && !equal(before, "-c"))
             word = concat(copy_n(word, len + 1), REDACTED, "");
         else if (*before && one_of(base_name(argv->v[0]), "mysql* mariadb sshpass") &&
                  (matches(word, "-p%*") || equal(before, "-p")))
             word = *word == '-' ? "-p" REDACTED : REDACTED;
-        else
-            word = redact(word);
-        push(&out, shorten(word, policy.max_arg_length));
+        push(&out, loggable(word));
     }
     return out;
 }

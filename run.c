@@ -49,7 +49,7 @@ static void finish(int code) NO_RETURN;
 static void finish(int code) {
     Buf event = {0};
     tend_question(1);
-    gate_tend();
+    gate_sweep();
     log_event(&event, "session_end");
     put(&event, "}\n");
     log_write(event.s);
@@ -152,9 +152,9 @@ static int reap(const Decision *wrapped) {
         if (pid != agent || WIFSTOPPED(result))
             continue;
         status = exit_status(result);
-        gate_tend();
+        gate_sweep();
         if (wrapped->outcome == PASS)
-            log_exit(wrapped->text, wrapped->origin.id, status);
+            log_write(exit_event(wrapped->text, wrapped->origin.id, status));
         else
             finish(status);
     }
@@ -229,8 +229,8 @@ static void supervise(const Request *request) {
     if (adopt_orphans() && !pipe(lifeline) && fcntl(lifeline[1], F_DUPFD, 40) >= 0)
         close(lifeline[1]);
     private_fd(lifeline[0]);
-    push(&place.processes, format("%ld", (long)getpid()));
-    push(&place.processes, format("%ld", (long)getppid()));
+    push(&place.processes, decimal(getpid()));
+    push(&place.processes, decimal(getppid()));
     waiting = open_door(request);
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);

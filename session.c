@@ -162,9 +162,7 @@ static const char *kind_of(const Finding *f) {
 }
 
 static const char *logged_command(const Command *c) {
-    return c->request.script || c->shown == c->script
-               ? shorten(redact(c->shown), policy.max_arg_length)
-               : join(&c->logged, " ");
+    return c->request.script || c->shown == c->script ? loggable(c->shown) : join(&c->logged, " ");
 }
 
 static const char *events_for(Command *c, int passes, const char *approval) {

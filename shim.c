@@ -17,11 +17,6 @@ typedef struct Token {
     struct Token *next;
 } Token;
 
-typedef struct {
-    char *bytes;
-    size_t len, taken;
-} Inbox;
-
 static Token *tokens;
 static int replies;
 static pid_t child;
@@ -38,34 +33,29 @@ static int send_message(int fd, const List *fields, int may_wait) {
     return may_wait ? write_all(fd, out.s, out.len) : write(fd, out.s, out.len) < 0;
 }
 
-/* The next whole message, or no fields once there is nothing more to read. */
-static List receive_message(int fd, Inbox *in) {
-    char block[16384];
-    size_t at = in->taken;
-    ssize_t got = 1;
+/* Takes the next whole message off the front of what was read. No fields if there is none yet. */
+static List take_message(Buf *in) {
     List fields = {0};
-    while (got > 0) {
-        const char *end = at < in->len ? memchr(in->bytes + at, 0, in->len - at) : NULL;
-        if (end && equal(in->bytes + at, ".")) {
-            for (end = in->bytes + in->taken; *end == '+'; end += strlen(end) + 1)
-                push(&fields, copy_n(end + 1, strlen(end + 1)));
-            in->taken = at += 2;
-            if (fields.n)
-                break;
-        } else if (end) {
-            in->taken = in->bytes[at] ? in->taken : at + 1;
-            at = end - in->bytes + 1;
-        } else if ((got = read(fd, block, sizeof block)) > 0) {
-            in->bytes = keep(in->bytes, (in->len + got) | 0xffff);
-            memcpy(in->bytes + in->len, block, got);
-            in->len += got;
+    const char *field = in->s, *start = in->s, *end;
+    for (; in->len && (end = memchr(field, 0, in->len - (field - in->s))); field = end + 1) {
+        if (equal(field, ".")) {
+            for (; *start == '+'; start += strlen(start) + 1)
+                push(&fields, start + 1);
+            in->len -= end + 1 - in->s;
+            in->s += end + 1 - in->s;
+            in->cap = 0;
+            break;
         }
-    }
-    if (in->taken == in->len || in->len > 64 * MIB) {
-        free(in->bytes);
-        memset(in, 0, sizeof *in);
+        start = *field ? start : end + 1;
     }
     return fields;
+}
+
+static int read_more(int fd, Buf *in) {
+    char block[2048];
+    ssize_t got = read(fd, block, sizeof block);
+    put_n(in, block, got > 0 ? got : 0);
+    return (int)got;
 }
 
 /* We hold both ends of both, so a client sees end-of-file only when we have died. */
@@ -124,7 +114,7 @@ static void answer(const List *fields) {
     else if (!session.gated) /* else the gate is about to see it */
         d = decide(&request, &from, v[TICKET]);
     push(&reply, v[TICKET]);
-    push(&reply, format("%d", d.outcome));
+    push(&reply, decimal(d.outcome));
     push(&reply, d.text ? shorten(d.text, 6000) : "");
     push(&reply, d.outcome == PASS && d.origin.id ? issue_token(&d.origin) : "");
     send_message(replies, &reply, 0);
@@ -132,34 +122,40 @@ static void answer(const List *fields) {
 
 /* A message of three fields reports an exit: token, command and status. */
 void channel_serve(void) {
-    static Inbox in;
-    Mark mark = arena_mark();
+    static Buf unfinished;
+    Buf in = {0};
     List fields;
-    int turns;
-    for (turns = 0; (turns < 8 || in.len) && (fields = receive_message(session.channel, &in)).n;
-         turns++) {
+    put_n(&in, text_of(&unfinished), unfinished.len < 64 * MIB ? unfinished.len : 0);
+    while (read_more(session.channel, &in) > 1000)
+        continue;
+    while ((fields = take_message(&in)).n) {
         if (fields.n > SUBJECT)
             answer(&fields);
         else if (fields.n == 3)
-            log_exit(fields.v[1], redeem(fields.v[0]).id, atoi(fields.v[2]) & 0xff);
-        arena_release(mark);
+            log_write(exit_event(fields.v[1], redeem(fields.v[0]).id, atoi(fields.v[2]) & 0xff));
     }
+    if ((unfinished.len = in.len) || unfinished.s)
+        unfinished.s = memcpy(keep(unfinished.s, in.len + 1), in.s, in.len);
 }
 
 /* Links only the programs that exist, so that `command -v` stays truthful. */
 void make_shims(const char *dir) {
-    List path = split(place.path, ":");
+    List path = split(place.path, ":"), seen = {0};
+    const char *first = absolute(dir, "../shim");
     const struct dirent *entry;
     int i;
-    if (!place.self)
-        die("cannot find this program's own file, for the shims; start it by its path");
+    if (!place.self || symlink(place.self, first)) /* the rest are more names for it: far quicker */
+        die("cannot link a shim to this program's own file; start it by its path");
     for (i = 0; i < path.n; i++) {
-        DIR *stream = opendir(path.v[i]);
+        const char *real = real_path(absolute(current_directory(), path.v[i]));
+        DIR *stream = listed(&seen, real) ? NULL : opendir(real);
+        push(&seen, real);
         while (stream && (entry = readdir(stream)))
             if (!one_of(entry->d_name, ". aq agent-quarantine") &&
                 (agent_named(entry->d_name) || program_class(entry->d_name)) &&
                 find_program(entry->d_name, path.v[i]) &&
-                symlink(place.self, absolute(dir, entry->d_name)) && errno != EEXIST)
+                linkat(AT_FDCWD, first, AT_FDCWD, absolute(dir, entry->d_name), 0) &&
+                errno != EEXIST)
                 die("cannot make a shim in %s: %s", dir, strerror(errno));
         if (stream)
             closedir(stream);
@@ -171,13 +167,13 @@ static List exchange(const char *shims, const List *message) {
     const char *dir = dir_name(shims);
     int lock = open(dir, O_RDONLY), out = open(absolute(dir, "requests"), O_WRONLY | O_NONBLOCK);
     int in = message->n > SUBJECT ? open(absolute(dir, "replies"), O_RDONLY | O_NONBLOCK) : -1;
-    Inbox inbox = {0};
+    Buf inbox = {0};
     List reply = {0};
-    if (out >= 0 && !flock(lock, LOCK_EX) && !send_message(out, message, 1) && in >= 0 &&
-        !fcntl(in, F_SETFL, 0))
-        do
-            reply = receive_message(in, &inbox);
-        while (reply.n && !(reply.n == REPLY_FIELDS && equal(reply.v[TICKET], message->v[TICKET])));
+    int due = out >= 0 && !flock(lock, LOCK_EX) && !send_message(out, message, 1) && in >= 0 &&
+              !fcntl(in, F_SETFL, 0);
+    while (due && (reply.n != REPLY_FIELDS || !equal(reply.v[TICKET], message->v[TICKET])))
+        if (!(reply = take_message(&inbox)).n)
+            due = read_more(in, &inbox) > 0;
     close(lock);
     close(out);
     close(in);
@@ -194,8 +190,10 @@ int session_is_alive(void) {
 Decision consult(const char *shims, const Request *request, const char *agent) {
     Decision d = {WAIT, NULL, {0}};
     List message = {0}, reply;
+    struct timespec now;
     int i;
-    push(&message, random_hex());
+    clock_gettime(CLOCK_MONOTONIC, &now); /* in sandboxes, process ids repeat */
+    push(&message, concat(decimal(getpid()), ".", decimal(now.tv_nsec)));
     push(&message, variable("AQ_STANDING", ""));
     push(&message, agent);
     push(&message, request->cwd);
@@ -263,7 +261,7 @@ int shim(List argv) {
     waitpid(child, &result, 0);
     push(&report, variable("AQ_STANDING", ""));
     push(&report, d.text);
-    push(&report, format("%d", exit_status(result)));
+    push(&report, decimal(exit_status(result)));
     exchange(shims, &report);
     if (WIFSIGNALED(result) && signal(WTERMSIG(result), SIG_DFL) != SIG_ERR)
         raise(WTERMSIG(result));

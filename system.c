@@ -31,6 +31,10 @@ const char *absolute(const char *dir, const char *path) {
 static const char *walk_path(const char *path, int links) {
     Buf out = {0};
     size_t missing = 0;
+    if (place.workspace && place.workspace[1] && inside(path, place.workspace)) { /* real already */
+        put(&out, place.workspace);
+        path += out.len;
+    }
     while (*(path += strspn(path, "/"))) {
         char target[PATH_MAX];
         size_t len = strcspn(path, "/"), parent = out.len;

@@ -102,7 +102,7 @@ void arena_release(Mark mark) {
 }
 
 void put_n(Buf *buf, const char *text, size_t len) {
-    if (!buf->s || buf->len + len >= buf->cap) {
+    if (buf->len + len >= buf->cap) {
         const char *old = text_of(buf);
         buf->cap = 2 * buf->len + len + 16;
         buf->s = memcpy(alloc(buf->cap), old, buf->len);
@@ -118,7 +118,12 @@ void put(Buf *buf, const char *text) {
 
 void put_char(Buf *buf, int c) {
     char byte = (char)c;
-    put_n(buf, &byte, 1);
+    if (buf->len + 1 < buf->cap) {
+        buf->s[buf->len++] = byte;
+        buf->s[buf->len] = 0;
+    } else {
+        put_n(buf, &byte, 1);
+    }
 }
 
 const char *text_of(const Buf *buf) {
@@ -179,6 +184,15 @@ const char *concat(const char *a, const char *b, const char *c) {
     char *text = alloc(strlen(a) + strlen(b) + strlen(c) + 1);
     stpcpy(stpcpy(stpcpy(text, a), b), c);
     return text;
+}
+
+/* For the paths that every command takes, where format() would cost too much. */
+const char *decimal(unsigned long number) {
+    char *digit = (char *)alloc(24) + 23;
+    do
+        *--digit = (char)('0' + number % 10);
+    while (number /= 10);
+    return digit;
 }
 
 char *copy_n(const char *text, size_t len) {
@@ -265,7 +279,7 @@ int one_of(const char *text, const char *patterns) {
     int position;
     for (position = 1; text && *patterns; position++) {
         const char *end = patterns;
-        while (*end && *end != ' ' && *end != '|')
+        while ((unsigned char)*end > ' ' && *end != '|')
             end++;
         if ((*patterns == *text || *patterns == '*') && match(text, patterns, end))
             return position;

@@ -1,0 +1,66 @@
+/* libFuzzer targets. TARGET names one: judge, yaml, json, redact or detect. Nothing is run. */
+#include "../aq.h"
+
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
+
+/* Whatever the text, the writer's output must parse, and valid UTF-8 must come back the same. */
+static void check_json(const char *text) {
+    Buf out = {0};
+    Error error;
+    const Tree *tree;
+    json_string(&out, text);
+    tree = json_parse(out.s, 0, &error);
+    if (!tree || (!strstr(out.s, "\\ufffd") && !equal(tree->text, text)))
+        abort();
+}
+
+static void fuzz_judge(const char *text) {
+    Request request = {0};
+    Verdict verdict;
+    request.cwd = place.workspace;
+    request.script = text;
+    request.is_call = 1;
+    verdict = classify(&request);
+    if (!verdict.rule_ids.n || strchr(explain(&verdict, "", text), '\033'))
+        abort();
+    request.script = NULL;
+    request.argv = split(text, " ");
+    if (request.argv.n)
+        classify(&request);
+}
+
+/* Stands in for preflight.c, which is left out. */
+void report_finding(int kind, int line, const char *detail) {
+    if (kind < 0 || line < 0 || !detail)
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
+    const char *target = variable("TARGET", "judge"), *text;
+    Mark mark;
+    Error error;
+    if (!place.workspace)
+        locate("/home/dev/proj", "/home/dev/proj");
+    mark = arena_mark();
+    text = copy_n((const char *)data, size);
+    if (equal(target, "judge")) {
+        fuzz_judge(text);
+    } else if (equal(target, "yaml")) {
+        if (!yaml_parse(text, &error) == !error.cause)
+            abort();
+    } else if (equal(target, "json")) {
+        if (json_parse(text, 0, &error) && !json_parse(text, 1, &error))
+            abort();
+        check_json(text);
+    } else if (equal(target, "redact")) {
+        List words = split(text, " ");
+        redact_arguments(&words);
+        check_json(loggable(text));
+    } else {
+        if (*text)
+            detect((unsigned char)*text % (READ_PROGRAM + 1), *text & 1 ? "package.json" : "a.b",
+                   text + 1);
+    }
+    arena_release(mark);
+    return 0;
+}
