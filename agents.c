@@ -3,51 +3,35 @@
  * judged whole, so a change in an agent makes noise and no hole. */
 #include "aq.h"
 
-static const char *const none[] = {NULL};
-
-static const char *const codex_housekeeping[] = {
-    "if [ -z \"${BASH_ENV-}\" ]*# Snapshot file*",
-    "if [[ -n \"$ZDOTDIR\" ]]*# Snapshot file*",
-    "if [ -n \"$ENV\" ]*# Snapshot file*",
-    "__codex_snapshot_*",
-    "set -e; . \"%\"",
-    "if command -v flock >/dev/null 2>&1; then exit 1; else exit 2; fi",
-    NULL};
-
+/* Each of these is patterns for a whole script, parted by tabs. */
+static const char codex_housekeeping[] =
+    "if [ -z \"${BASH_ENV-}\" ]*# Snapshot file*\tif [[ -n \"$ZDOTDIR\" ]]*# Snapshot file*\t"
+    "if [ -n \"$ENV\" ]*# Snapshot file*\t__codex_snapshot_*\tset -e; . \"%\"\t"
+    "if command -v flock >/dev/null 2>&1; then exit 1; else exit 2; fi";
 /* The first three are the layers of its sandbox, which carry the envelope further in. */
-static const char *const claude_housekeeping[] = {
-    "{ unset -f command && TMOUT= command read -r claude_*&& eval *",
-    "% -c '_srt_sock=*&& eval *",
-    "_srt_sock=*&& eval *",
-    "\n      \\builtin echo '--- claude-code-snapshot-started ---'*",
-    "SNAPSHOT_FILE=*",
-    "{ 'eval' 'case \":${LD_LIBRARY_PATH:-/}:\" in *' 2>/dev/null || :; } && env",
-    "\\builtin echo; if \\builtin test -n * && \\builtin echo '--- claude-code-env-keys ---'",
-    NULL};
-
-static const char *const probes[] = {
-    "command -v %",
-    "which %",
-    "ps -o comm= -p $PPID",
-    "ps -o ppid=,command= -p %",
-    "git-ai --version",
-    "rg --version",
-    "git rev-parse --is-inside-work-tree",
-    "( cat /var/lib/dbus/machine-id /etc/machine-id 2> /dev/null || hostname ) | head -n 1 || :",
-    NULL};
+static const char claude_housekeeping[] =
+    "{ unset -f command && TMOUT= command read -r claude_*&& eval *\t"
+    "% -c '_srt_sock=*&& eval *\t_srt_sock=*&& eval *\tSNAPSHOT_FILE=*\t"
+    "\n      \\builtin echo '--- claude-code-snapshot-started ---'*\t"
+    "{ 'eval' 'case \":${LD_LIBRARY_PATH:-/}:\" in *' 2>/dev/null || :; } && env\t"
+    "\\builtin echo; if \\builtin test -n * && \\builtin echo '--- claude-code-env-keys ---'";
+static const char probes[] =
+    "command -v %\twhich %\tps -o comm= -p $PPID\tps -o ppid=,command= -p %\t"
+    "git-ai --version\trg --version\tgit rev-parse --is-inside-work-tree\t"
+    "( cat /var/lib/dbus/machine-id /etc/machine-id 2> /dev/null || hostname ) | head -n 1 || :";
 
 static const Agent agents[] = {
-    {"codex", "*/codex */codex.js", "__CODEX_SNAPSHOT_*|if . '*/shell_snapshots/*", "\nexec '", "",
+    {"codex", "*/codex */codex.js", "__CODEX_SNAPSHOT_*\tif . '*/shell_snapshots/*", "\nexec '", "",
      codex_housekeeping, ".codex/hooks.json", 0},
     {"claude", "*/claude */claude.exe */claude/versions/* */claude-code/cli.js",
-     "source *|exec 3<&- *|\\builtin shopt *|shopt -u *|{ 'eval' *", "&& eval ", "&& pwd -P >| %",
-     claude_housekeeping, ".claude/settings.json", 1},
+     "source *\texec 3<&- *\t\\builtin shopt *\tshopt -u *\t{ 'eval' *", "&& eval ",
+     "&& pwd -P >| %", claude_housekeeping, ".claude/settings.json", 1},
     {"gemini", "*/gemini */gemini.js", "shopt -u promptvars *", "\"$_bgpids_file\"' EXIT\n",
      "\n)\n__code=$?\nexit $__code", probes, ".gemini/settings.json", 1},
-    {"cline", "*/cline", NULL, NULL, NULL, probes, NULL, 0},
-    {"cn", "*/cn */@continuedev/cli/dist/*", NULL, NULL, NULL, probes, NULL, 1},
-    {"opencode", "*/opencode */opencode.exe", NULL, NULL, NULL, none, NULL, 1},
-    {"aider", "*/aider", NULL, NULL, NULL, none, NULL, 0}};
+    {"cline", "*/cline", "", NULL, NULL, probes, NULL, 0},
+    {"cn", "*/cn */@continuedev/cli/dist/*", "", NULL, NULL, probes, NULL, 1},
+    {"opencode", "*/opencode */opencode.exe", "", NULL, NULL, "", NULL, 1},
+    {"aider", "*/aider", "", NULL, NULL, "", NULL, 0}};
 
 const Agent *agent_named(const char *name) {
     int i;
@@ -69,25 +53,22 @@ const Agent *agent_at(const char *cwd, const char *program) {
     return NULL;
 }
 
-int has_mark(const char *const *marks, const char *script) {
-    while (*marks && !matches(script, *marks))
-        marks++;
-    return *marks != NULL;
+int has_mark(const char *marks, const char *script) {
+    List list = split(marks, "\t");
+    while (list.n && !matches(script, list.v[list.n - 1]))
+        list.n--;
+    return list.n;
 }
 
 /* The command inside a tool call's envelope, or NULL. It is one quoted word, or if the closer
  * begins with a newline, all the text up to that. */
 const char *agent_command(const Agent *agent, const char *script) {
-    const char *at =
-        agent->envelope && has_mark(split(agent->envelope, "|").v, script) ? script : NULL;
-    const char *command, *rest;
-    if (!at || !(at = strstr(at, agent->opener)))
+    const char *at, *command, *rest;
+    if (!has_mark(agent->envelope, script) || !(at = strstr(script, agent->opener)))
         return NULL;
     at += strlen(agent->opener);
-    if (*agent->closer == '\n')
-        return matches(at, concat("*", agent->closer, ""))
-                   ? copy_n(at, strlen(at) - strlen(agent->closer))
-                   : NULL;
+    if (*agent->closer == '\n' && matches(at, concat("*", agent->closer, "")))
+        return copy_n(at, strlen(at) - strlen(agent->closer));
     if (!*agent->closer && !(at = strstr(at, "c '"))) /* Codex names a shell first: SHELL -c */
         return NULL;
     command = literal_word(at + (*agent->closer ? 0 : 2), &rest);
@@ -100,9 +81,7 @@ const char *agent_command(const Agent *agent, const char *script) {
 const char *command_text(const Tree *command) {
     Buf out = {0};
     const Tree *word = command->type == TREE_MAP ? member(command, "args") : command;
-    put(&out, command->text                     ? command->text
-              : member_text(command, "command") ? member_text(command, "command")
-                                                : "");
+    put(&out, or_else(command->text, or_else(member_text(command, "command"), "")));
     for (word = word ? word->child : NULL; word; word = word->next)
         put(&out, concat(out.len ? " " : "", shell_quote(word->text ? word->text : ""), ""));
     return text_of(&out);
@@ -150,11 +129,9 @@ void keep_agent_local(Request *request) {
 }
 
 /* For a Codex that something else starts, whose arguments cannot be changed. */
-const char *agent_would_escape(const Agent *agent, const List *argv) {
-    const char *home = variable("CODEX_HOME", absolute(place.home, ".codex"));
+int agent_would_escape(const Agent *agent, const List *argv) {
     return wants_daemon(agent, argv) &&
-                   !access(absolute(home, "app-server-control/app-server-control.sock"), F_OK)
-               ? "Codex would hand its commands to a background server outside this session.\n"
-                 "Start it as `codex --no-daemon`, or as `aq run -- codex`."
-               : NULL;
+           !access(absolute(variable("CODEX_HOME", absolute(place.home, ".codex")),
+                            "app-server-control/app-server-control.sock"),
+                   F_OK);
 }

@@ -1,32 +1,10 @@
 /* The command line. Parsing, help and completions all come from the two tables here. */
 #include "aq.h"
 
-enum {
-    POLICY,
-    LOG,
-    MODE,
-    UNATTENDED,
-    NO_PREFLIGHT,
-    SANITIZE,
-    WORKSPACE,
-    JSON,
-    ALLOW_RULE,
-    INTERCEPT,
-    FAIL_ON,
-    FORMAT,
-    OUTPUT,
-    FORCE,
-    CWD,
-    SCRIPT,
-    SETUP,
-    HELP,
-    OPTION_COUNT
-};
-
 /* A value in lower case lists the choices. */
 static const struct {
     const char *names, *value, *commands, *help;
-} options[OPTION_COUNT] = {
+} options[] = {
     {"--policy", "FILE", "run check show", "use this policy, and trust it"},
     {"--log-dir", "DIR", "run", "write the log here"},
     {"--mode", "allow|ask|block", "run", "allow passes low-risk questions, block refuses all"},
@@ -53,28 +31,31 @@ typedef struct {
     const char *help, *example;
 } Command;
 
-static const char *given[OPTION_COUNT];
+static const char *given[COUNT(options)];
 static List operands, allowed;
 
-static const char *from_here(const char *path) {
-    return !path ? NULL : clean_path(*path == '/' ? path : absolute(current_directory(), path));
+const char *option(const char *name) {
+    int i = 0;
+    while (!one_of(name, options[i].names))
+        i++;
+    return given[i];
 }
 
 static const char *find_places(void) {
-    const char *cwd = from_here(given[CWD] ? given[CWD] : ".");
-    locate(cwd, from_here(given[WORKSPACE]));
+    const char *cwd = option("--cwd") ? real_file(option("--cwd")) : current_directory();
+    locate(cwd, option("--workspace") ? real_file(option("--workspace")) : NULL);
     return cwd;
 }
 
 static void load_policy(int may_ask) {
-    const char *ignored = policy_load(given[POLICY]);
+    const char *ignored = policy_load(option("--policy"));
     char answer[16] = {0};
     if (ignored)
         say("%s; `aq policy trust` accepts them", ignored);
     if (!ignored || !may_ask || !has_terminal() || session_is_alive())
         return;
     fputs("Trust this policy now? [y/N] ", stderr);
-    if (read(0, answer, sizeof answer - 1) > 0 && one_of(lower(answer), "y\n yes\n")) {
+    if (read(0, answer, sizeof answer - 1) > 0 && one_of(up_to(lower(answer), "\n"), "y yes")) {
         policy_trust(absolute(place.workspace, POLICY_FILE));
         find_places();
         policy_load(NULL);
@@ -83,16 +64,15 @@ static void load_policy(int may_ask) {
 
 static int do_run(void) {
     Request request = {0};
-    RunOptions how = {0};
     int i;
     request.cwd = find_places();
     request.argv = operands;
     if (!is_directory(place.workspace))
         die("the workspace %s is not a directory", place.workspace);
     load_policy(1);
-    policy_set("mode", given[MODE]);
-    policy_set("non_interactive", given[UNATTENDED]);
-    policy_set("intercept", given[INTERCEPT]);
+    policy_set("mode", option("--mode"));
+    policy_set("non_interactive", option("--non-interactive"));
+    policy_set("intercept", option("--intercept"));
     for (i = 0; i < allowed.n; i++) {
         int rule = rule_named(allowed.v[i]);
         if (rule < 0)
@@ -102,24 +82,17 @@ static int do_run(void) {
             die("--allow takes a rule that asks, and %s blocks", allowed.v[i]);
         policy.actions[rule] = ALLOW;
     }
-    how.log_dir = given[LOG];
-    how.preflight = !given[NO_PREFLIGHT];
-    how.quiet_preflight = given[JSON] != NULL;
-    how.sanitize = given[SANITIZE] != NULL;
-    return run(&request, &how);
+    return run(&request);
 }
 
 static int do_check(void) {
-    static const char *const headlines[] = {"allow: this would run.",
-                                            "ask: this would wait for a person.",
-                                            "block: this would be refused."};
     Request request = {0};
     Verdict verdict;
     Buf out = {0};
-    if (!given[SCRIPT] == !operands.n)
+    if (!option("-c") == !operands.n)
         die("check takes either -c SCRIPT or -- COMMAND...");
     request.cwd = find_places();
-    request.script = given[SCRIPT];
+    request.script = option("-c");
     request.argv = operands;
     request.is_call = request.script || program_class(base_name(operands.v[0])) != IS_SHELL ||
                       !shell_script(&operands);
@@ -132,32 +105,32 @@ static int do_check(void) {
     json_list(&out, "reasons", &verdict.reasons);
     json_list(&out, "safer_alternatives", &verdict.safer);
     put(&out, "}\n");
-    fputs(given[JSON] ? out.s
-                      : explain(&verdict, headlines[verdict.action],
-                                request.script ? request.script : join(&operands, " ")),
+    fputs(option("--json")
+              ? out.s
+              : explain(&verdict, concat("Verdict: ", action_names[verdict.action], ""),
+                        or_else(request.script, join(&operands, " "))),
           stdout);
     return verdict.action;
 }
 
 static int do_preflight(void) {
-    const char *path = from_here(operands.n ? operands.v[0] : ".");
-    int worst;
-    locate(path, is_directory(path) ? path : dir_name(path));
-    worst = preflight(real_path(path), given[JSON] != NULL);
-    return given[FAIL_ON] && worst >= one_of(given[FAIL_ON], options[FAIL_ON].value) - 1 ? 2 : 0;
+    const char *path = real_file(operands.n ? operands.v[0] : ".");
+    int threshold = one_of(option("--fail-on"), "low medium high critical") - 1;
+    locate(path, path);
+    return preflight(path, option("--json") != NULL) >= threshold && threshold >= 0 ? 2 : 0;
 }
 
 static int do_report(void) {
     find_places();
-    report(operands.n ? operands.v[0] : NULL, given[OUTPUT]);
+    report(operands.n ? operands.v[0] : NULL, option("--output"));
     return 0;
 }
 
 static int do_init(void) {
     const char *file;
     find_places();
-    file = given[OUTPUT] ? given[OUTPUT] : absolute(place.workspace, POLICY_FILE);
-    if (write_file(file, policy_yaml(1), given[FORCE] ? O_TRUNC | O_NOFOLLOW : O_EXCL, 0666))
+    file = option("--output") ? option("--output") : absolute(place.workspace, POLICY_FILE);
+    if (write_file(file, policy_yaml(1), option("--force") ? O_TRUNC | O_NOFOLLOW : O_EXCL, 0666))
         die("cannot write %s: %s", file,
             errno == EEXIST ? "it already exists; --force overwrites it" : strerror(errno));
     printf("Wrote %s\n", printable(file, 0));
@@ -176,14 +149,14 @@ static int do_trust(void) {
     if (session_is_alive())
         die("a policy cannot be trusted from inside a session");
     find_places();
-    file = operands.n ? from_here(operands.v[0]) : absolute(place.workspace, POLICY_FILE);
+    file = operands.n ? operands.v[0] : absolute(place.workspace, POLICY_FILE);
     policy_trust(file);
     printf("Trusted %s, until it changes\n", printable(file, 0));
     return 0;
 }
 
 static int do_hook(void) {
-    return given[SETUP] ? hook_setup(operands.v[0]) : hook(operands.v[0]);
+    return option("--setup") ? hook_setup(operands.v[0]) : hook(operands.v[0]);
 }
 
 static int do_version(void) {
@@ -221,15 +194,11 @@ static const Command commands[] = {
 #define LISTED (COUNT(commands) - 1) /* the last is hidden */
 #define FIRST_WORDS "run check preflight report policy hook completions version help"
 
-static const char *last_word(const char *name) {
-    return strchr(name, ' ') ? strchr(name, ' ') + 1 : name;
-}
-
 static const char *options_of(const Command *command) {
     List names = {0};
     int i;
-    for (i = 0; i < OPTION_COUNT; i++)
-        if (one_of(last_word(command->name), options[i].commands))
+    for (i = 0; i < COUNT(options); i++)
+        if (one_of(after_last(command->name, ' '), options[i].commands))
             push(&names, options[i].names);
     return join(&names, " ");
 }
@@ -238,8 +207,7 @@ static int do_help(void) {
     const char *topic = join(&operands, " ");
     int i, j, found = !*topic;
     if (!*topic)
-        puts(
-            "Agent Quarantine: a command firewall for AI coding agents.\n\nUsage: aq COMMAND [OPTION]...\n");
+        puts("A command firewall for AI coding agents.\n\nUsage: aq COMMAND [OPTION]...\n");
     for (i = 0; i < COUNT(commands); i++) {
         const Command *c = &commands[i];
         if (!*topic && i < LISTED)
@@ -248,8 +216,8 @@ static int do_help(void) {
             continue;
         printf("%sUsage: aq %s [OPTION]... %s\n\n%c%s.\n\n", found++ ? "\n" : "", c->name,
                c->operands, toupper((unsigned char)*c->help), c->help + 1);
-        for (j = 0; j < OPTION_COUNT; j++)
-            if (one_of(last_word(c->name), options[j].commands))
+        for (j = 0; j < COUNT(options); j++)
+            if (one_of(after_last(c->name, ' '), options[j].commands))
                 printf("  %s %s\n        %s\n", replace(options[j].names, " ", ", "),
                        options[j].value, options[j].help);
         printf("\nExample: aq %s\n", c->example);
@@ -262,9 +230,8 @@ static int do_help(void) {
 }
 
 static const char *choices(const char *value) {
-    return equal(value, "RULE")             ? rule_ids()
-           : islower((unsigned char)*value) ? replace(value, "|", " ")
-                                            : "";
+    value = equal(value, "RULE") ? rule_ids() : value;
+    return islower((unsigned char)*value) ? replace(value, "|", " ") : "";
 }
 
 static void offer(const char *branch, const char *pattern, const char *words) {
@@ -283,7 +250,7 @@ static int do_completions(void) {
          "    PATTERN) w='WORDS' ;;\n",
          "  esac\n  compadd -- ${=w} || _files\n}\n"
          "if [ \"$funcstack[1]\" = _aq ]; then _aq; else compdef _aq aq agent-quarantine; fi"},
-        {"function __aq\n  switch (string join ' ' -- '' (commandline -opc)[2..] '' | string trim)\n",
+        {"function __aq\n  set -l w (commandline -opc)\n  switch \"$w[2..]\"\n",
          "    case PATTERN\n      string split ' ' -- 'WORDS'\n",
          "  end\nend\ncomplete -c aq -a '(__aq)'\ncomplete -c agent-quarantine -a '(__aq)'"}};
     int shell = one_of(operands.v[0], "bash zsh fish") - 1, i;
@@ -295,9 +262,9 @@ static int do_completions(void) {
     offer(shells[shell][1], "", FIRST_WORDS);
     offer(shells[shell][1], "help", FIRST_WORDS);
     offer(shells[shell][1], "policy", "init show trust");
-    for (i = 0; i < OPTION_COUNT; i++)
+    for (i = 0; i < COUNT(options); i++)
         if (*options[i].value)
-            offer(shells[shell][1], concat("* ", last_word(options[i].names), ""),
+            offer(shells[shell][1], concat("* ", after_last(options[i].names, ' '), ""),
                   choices(options[i].value));
     for (i = 0; i < LISTED; i++)
         offer(shells[shell][1], concat(commands[i].name, "*", ""),
@@ -312,41 +279,39 @@ static int read_option(const Command *command, const List *words, int at) {
     size_t len = word[1] == '-' ? strcspn(word, "=") : 2;
     const char *name = copy_n(word, len);
     int i = 0;
-    while (i < OPTION_COUNT && !(one_of(name, options[i].names) &&
-                                 one_of(last_word(command->name), options[i].commands)))
+    while (i < COUNT(options) && !(one_of(name, options[i].names) &&
+                                   one_of(after_last(command->name, ' '), options[i].commands)))
         i++;
-    if (i == OPTION_COUNT || (word[len] && !*options[i].value))
+    if (i == COUNT(options) || (word[len] && !*options[i].value))
         die("%s has no option '%s'%s", command->name, word, suggestion(word, options_of(command)));
     value = !*options[i].value ? "" : word[len] ? word + len + (word[len] == '=') : words->v[++at];
     if (!value)
         die("%s needs a value: %s", name, options[i].value);
     if (islower((unsigned char)*options[i].value) && !one_of(value, options[i].value))
         die("%s must be %s, not '%s'", name, options[i].value, value);
-    if (i == ALLOW_RULE)
+    if (equal(name, "--allow"))
         push(&allowed, value);
     given[i] = value;
     return at;
 }
 
 static const Command *find_command(List *words) {
-    const char *first = words->v[0], *second = words->n > 1 ? words->v[1] : "";
-    int i, grouped = equal(first, "policy") && !one_of(second, "-h --help");
-    const char *name = one_of(first, "-h --help policy") ? "help"
-                       : one_of(first, "-V --version")   ? "version"
-                                                         : first;
-    for (i = 0; i < COUNT(commands); i++) {
-        if (equal(commands[i].name, grouped ? concat("policy ", second, "") : name)) {
-            if (equal(first, "policy") && !grouped)
-                words->n = 1; /* the topic of the help */
-            else
-                *words = slice(words, 1 + grouped);
+    const char *name = words->v[0], *second = or_else(words->v[1], "");
+    int i, length = equal(name, "policy") ? 2 : 1;
+    if (length == 2 && one_of(second, "-h --help"))
+        length = 0, words->n = 1; /* policy is the topic of the help */
+    name = length == 2 ? concat("policy ", second, "") : name;
+    name = one_of(name, "-h --help policy") ? "help"
+           : one_of(name, "-V --version")   ? "version"
+                                            : name;
+    *words = slice(words, length);
+    for (i = 0; i < COUNT(commands); i++)
+        if (equal(commands[i].name, name))
             return &commands[i];
-        }
-    }
-    if (grouped)
+    if (length == 2)
         die("policy needs init, show or trust%s",
             *second ? suggestion(second, "init show trust") : "");
-    die("unknown command '%s'%s", first, suggestion(first, FIRST_WORDS " --help --version"));
+    die("unknown command '%s'%s", name, suggestion(name, FIRST_WORDS " --help --version"));
 }
 
 int main(int argc, char **argv) {
@@ -372,15 +337,15 @@ int main(int argc, char **argv) {
             ended |= command->most < 0;
         }
     }
-    if (given[HELP]) {
+    if (option("--help")) {
         operands = split(command->name, " ");
         return do_help();
     }
     if (operands.n < command->least || (command->most >= 0 && operands.n > command->most))
         die("usage: aq %s [OPTION]... %s", command->name, command->operands);
-    if ((command->act == do_run || given[SETUP]) &&
+    if ((command->act == do_run || option("--setup")) &&
         (place.self = find_program(argv[0], variable("PATH", ""))))
-        place.self = real_path(absolute(current_directory(), place.self));
+        place.self = real_file(place.self);
     result = command->act();
     if (fflush(stdout) || ferror(stdout))
         die("cannot write the output: %s", strerror(errno));

@@ -66,6 +66,7 @@ typedef struct {
     int n, cap;
 } List;
 
+extern char **environ;
 extern void (*on_fatal)(const char *message);
 void die(const char *fmt, ...) LIKE_PRINTF(1) NO_RETURN;
 void say(const char *fmt, ...) LIKE_PRINTF(1);
@@ -87,6 +88,9 @@ const char *format(const char *fmt, ...) LIKE_PRINTF(1);
 const char *concat(const char *a, const char *b, const char *c);
 const char *decimal(unsigned long number);
 char *copy_n(const char *text, size_t len);
+const char *up_to(const char *text, const char *stops);
+const char *after_last(const char *text, int c);
+const char *or_else(const char *text, const char *fallback);
 const char *lower(const char *text);
 const char *replace(const char *text, const char *from, const char *to);
 const char *shorten(const char *text, size_t limit);
@@ -114,6 +118,7 @@ const char *real_path(const char *path);
 int inside(const char *path, const char *dir);
 int is_directory(const char *path);
 const char *current_directory(void);
+const char *real_file(const char *name);
 const char *find_upward(const char *dir, const char *name);
 const char *find_program(const char *name, const char *path);
 int read_all(int fd, long limit, Buf *into);
@@ -297,20 +302,20 @@ List redact_arguments(const List *argv);
 
 typedef struct {
     const char *name, *programs;
-    const char *envelope, *opener, *closer;
-    const char *const *housekeeping;
-    const char *settings;
+    const char *envelope, *opener,
+        *closer; /* what a tool call looks like, and where its command lies */
+    const char *housekeeping, *settings;
     int seen_by_shims;
 } Agent;
 
 const Agent *agent_named(const char *name);
 const Agent *agent_at(const char *cwd, const char *program);
 const char *agent_command(const Agent *agent, const char *script);
-int has_mark(const char *const *marks, const char *script);
+int has_mark(const char *marks, const char *script);
 const char *command_text(const Tree *command);
 List configured_commands(void);
 void keep_agent_local(Request *request);
-const char *agent_would_escape(const Agent *agent, const List *argv);
+int agent_would_escape(const Agent *agent, const List *argv);
 
 /* session.c: standing, approvals and the decision that every door asks for. */
 
@@ -365,12 +370,8 @@ int attend(int line);
 
 /* run.c: `aq run` and its supervisor. */
 
-typedef struct {
-    const char *log_dir;
-    int preflight, quiet_preflight, sanitize;
-} RunOptions;
-
-int run(Request *request, const RunOptions *options);
+int run(Request *request);
+const char *option(const char *name); /* from aq.c: its value, "" for a switch, or NULL */
 
 /* shim.c: the shim door, and the channel to the supervisor that hooks share. */
 
@@ -382,17 +383,28 @@ int session_is_alive(void);
 Decision consult(const char *shims, const Request *request, const char *agent);
 int shim(List argv);
 
-/* gate.c: the exec gate. Off Linux, gate_install and adopt_orphans fail and the rest is idle. */
+/* gate.c: the exec gate. -DPORTABLE gives Linux the build that other systems get. */
 
+#if defined(__linux__) && !defined(PORTABLE) && (defined(__x86_64__) || defined(__aarch64__))
+#define HAS_GATE
 int adopt_orphans(void);
-int gate_install(void);
+int gate_install(int own_fd);
 int gate_attach(pid_t child, int child_fd);
 void gate_admit(pid_t child, const Origin *origin);
 void gate_serve(void);
 void gate_sweep(void);
 int gate_tend(void);
+#else
+#define adopt_orphans() (-1)
+#define gate_install(own_fd) (errno = ENOSYS, -1)
+#define gate_attach(child, child_fd) (-1)
+#define gate_admit(child, origin) ((void)0)
+#define gate_serve() ((void)0)
+#define gate_sweep() ((void)0)
+#define gate_tend() (-1)
+#endif
 
-/* hook.c, preflight.c, detect.c and report.c: the other commands. */
+/* hook.c, report.c, and preflight.c with its readers in detect.c and instructions.c. */
 
 #define HOOKED_AGENTS "claude codex gemini cursor cline"
 
@@ -402,40 +414,15 @@ int hook_setup(const char *name);
 /* The workspace, as the judge is told it while it reads a repository's files. */
 #define NOWHERE "/parent/repository"
 
-enum {
-    READ_INSTRUCTIONS,
-    READ_JSON,
-    READ_TOML,
-    READ_GIT_CONFIG,
-    READ_YAML,
-    READ_MAKEFILE,
-    READ_LINES,
-    READ_SHELL,
-    READ_PROGRAM
-};
-enum {
-    IGNORE_SAFETY,
-    REVEAL_SECRET,
-    REMOTE_INSTRUCTION,
-    ENCODED_BLOB,
-    REMOTE_BUILD,
-    DESTRUCTIVE_BUILD,
-    PRIVILEGED_BUILD,
-    SENSITIVE_BUILD,
-    LIFECYCLE_SCRIPT,
-    MCP_SHELL,
-    MCP_FILESYSTEM,
-    AUTO_RUN,
-    DANGEROUS_AUTO_RUN,
-    CONFIG_OVERRIDE,
-    HIDDEN_UNICODE,
-    SECRET_LINK,
-    LOOSE_POLICY,
-    INCOMPLETE
-};
+typedef void FileReader(const char *text);
 
-void detect(int reader, const char *name, const char *text);
-void report_finding(int kind, int line, const char *detail);
+FileReader read_instructions, read_settings, read_toml, read_git_config, read_envrc, read_yaml,
+    read_makefile, read_dockerfile, read_script, read_program;
+extern const char *scanned_file; /* relative to the scanned directory */
+void report_finding(const char *id, int line, const char *detail);
+const char *next_line(const char *text);
+const char *trimmed_line(const char *text);
+const Finding *findings_in(const char *script);
 int preflight(const char *path, int json);
 void preflight_log(int quiet);
 void report(const char *file, const char *output);

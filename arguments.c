@@ -2,11 +2,10 @@
 #include "judge.h"
 
 /* Builtins whose changes to variables and the directory outlast them. */
-#define LASTING                                                                                    \
-    DECLARERS                                                                                      \
-    " cd pushd popd read *array mapfile getopts unset set shift eval source . printf command builtin"
-#define SYSTEM_PATH                                                                                \
-    ":/bin:/sbin:/usr/bin:/usr/sbin:/usr/local/bin:/usr/local/sbin:/opt/homebrew/bin:"
+static const char lasting[] = DECLARERS " cd pushd popd read *array mapfile getopts unset set "
+                                        "shift eval source . printf command builtin";
+static const char system_path[] =
+    ":/bin:/sbin:/usr/bin:/usr/sbin:/usr/local/bin:/usr/local/sbin:/opt/homebrew/bin:";
 
 static int kind_in(const char *options, const char *option) {
     int position = one_of(option, options), kind = position ? 't' : 0;
@@ -41,21 +40,19 @@ static void add_option(Call *call, const char *option, const char *value) {
 
 /* Reads the option or cluster at argv[i]. Returns the index of the last word that it used. */
 static int read_option(Call *call, int i) {
-    const char *word = call->argv.v[i], *name = copy_n(word, strcspn(word, "="));
+    const char *word = call->argv.v[i], *name = up_to(word, "=");
     const char *next = i + 1 < call->argv.n ? call->argv.v[i + 1] : "", *p;
     int kind = option_kind(call, name);
     if (word[1] == '-' || (strlen(name) > 2 && kind)) {
-        int follows = kind && kind != 'o' && !word[strlen(name)];
-        add_option(call, name,
-                   follows              ? next
-                   : word[strlen(name)] ? word + strlen(name) + 1
-                                        : NULL);
+        const char *joined = word[strlen(name)] ? word + strlen(name) + 1 : NULL;
+        int follows = kind && kind != 'o' && !joined;
+        add_option(call, name, follows ? next : joined);
         return i + follows;
     }
     if (strlen(name) > 2)
         add_option(call, name, NULL);
     for (p = word + 1; *p && p < word + 64; p++) {
-        name = concat("-", copy_n(p, 1), "");
+        name = concat(*word == '+' && *p != 'c' ? "+" : "-", copy_n(p, 1), "");
         kind = option_kind(call, name);
         add_option(call, name, !kind ? NULL : p[1] || kind == 'o' ? p + 1 + (p[1] == '=') : next);
         if (kind)
@@ -151,85 +148,13 @@ static void choose_form(Call *call) {
     first = operand(call, 0);
     for (form = call->program + 1; *form->names == '+'; form++) {
         const char *word = form->names + 2;
-        if ((strchr("-.", *word) || one_of(first, copy_n(word, strcspn(word, " ")))) &&
+        if ((strchr("-.", *word) || one_of(first, up_to(word, " "))) &&
             spend(STEPS, call->argv.n / 4) && fits(call, form))
             return;
     }
     call->named = 0;
     if (call->form)
         take_row(call, call->program);
-}
-
-static int is_remote(const char *path) {
-    return path[strcspn(path, ":/")] == ':';
-}
-
-/* The kinds are listed in programs.c. */
-void apply(int kind, const char *value) {
-    switch (kind) {
-    case 'r':
-    case 'F':
-        reads(value, 1);
-        break;
-    case 'v':
-        reads(strchr(value, ':') ? strrchr(value, ':') + 1 : value, 0);
-        break;
-    case '@':
-        if (matches(value, "*=@*") || matches(value, "*=<*") || matches(value, "@*") ||
-            matches(value, "%@*"))
-            copies(copy_n(strpbrk(value, "@<") + 1, strcspn(strpbrk(value, "@<") + 1, ";")));
-        break;
-    case 'h':
-    case 'H':
-        if (is_remote(value))
-            note(NETWORK, judge.program, 0);
-        else
-            (kind == 'h' ? copies : writes)(value);
-        break;
-    case 'm':
-        removes(value, -1);
-        /* fall through */
-    case 'c':
-        copies(value);
-        break;
-    case 'e':
-        uses(value);
-        /* fall through */
-    case 'w':
-    case 'T':
-        writes(value);
-        break;
-    case 'k':
-        if (starts_with(resolve(value), "/dev/"))
-            writes(value);
-        break;
-    case 'd':
-    case 'D':
-        removes(value, kind == 'D');
-        break;
-    case 'a':
-        alters(value);
-        break;
-    case 'u':
-    case 'z':
-    case 'f':
-        uses(value);
-        break;
-    case 'S':
-        run_shell(value, NULL);
-        break;
-    case 'i':
-        inline_code(value);
-        break;
-    case 'P':
-        runs_helper(value);
-        break;
-    case 'U':
-        sets_variable(value, 0);
-        break;
-    default:
-        break;
-    }
 }
 
 /* Copying into a directory writes a file of the same name there. */
@@ -239,8 +164,8 @@ static void write_into(const Call *call, const char *dir, int count) {
     if (count - call->named == 1 && *name && strchr(name + 1, '.') && !equal(name, "..") &&
         !matches(name, "*.d") && !is_directory(resolve(dir)))
         return;
-    for (i = call->named; i < count && !is_remote(dir); i++)
-        writes(absolute(dir, base_name(resolve(call->operands.v[i]))));
+    for (i = call->named; i < count && !strchr(dir, ':'); i++)
+        apply('w', absolute(dir, base_name(resolve(call->operands.v[i]))));
 }
 
 static void apply_operands(Call *call) {
@@ -269,23 +194,14 @@ static void apply_operands(Call *call) {
 }
 
 static const char *output_of(const Call *call) {
-    const char *input = judge.input ? judge.input : ANY_TEXT;
-    switch (call->prints) {
-    case '-':
-        return "";
-    case '=':
-        return input;
-    case '<': /* some of the lines: what find listed is no longer all there is */
+    const char *input = or_else(judge.input, ANY_TEXT);
+    if (call->prints == '<') /* some of the lines: what find listed is no longer all there is */
         return replace(input, ANY_FILE "\n", ANY_FILE "/" ANY_FILE "\n");
-    case 'n':
-        return "0\n";
-    case 'D':
-        return DOWNLOADED;
-    case 'B':
-        return strpbrk(input, TAINTS) ? taint_of(input) : DECODED;
-    default:
-        return taint_of(input);
-    }
+    if (call->prints == '=' || call->prints == '-')
+        return call->prints == '=' ? input : "";
+    if (call->prints == 'n' || call->prints == 'D')
+        return call->prints == 'n' ? "0\n" : DOWNLOADED;
+    return call->prints == 'B' && !strpbrk(input, TAINTS) ? DECODED : taint_of(input);
 }
 
 /* Whether the command begins with an entry's words. For a block, options may come between. */
@@ -312,7 +228,7 @@ static int begins_with_any(const List *entries, const Call *call, int loose) {
 static int is_foreign(const char *path, int *unknown_rule) {
     const char *file = strchr(path, '/') ? resolve(path) : NULL;
     const char *dir = file ? concat(":", dir_name(file), ":") : NULL;
-    if (!file || strstr(SYSTEM_PATH, dir) || strstr(place.path, dir) ||
+    if (!file || strstr(system_path, dir) || strstr(place.path, dir) ||
         equal(place.self, real_path(file)))
         return 0;
     if (*path != '/' || inside(file, place.workspace) || is_temporary(file))
@@ -323,7 +239,8 @@ static int is_foreign(const char *path, int *unknown_rule) {
 static int only_asks_for_help(const Call *call) {
     const char *last = call->argv.v[call->argv.n - 1];
     if (call->argv.n == 2)
-        return one_of(last, "--version --help -version -V");
+        return one_of(last, "--version --help -version") ||
+               (equal(last, "-V") && call->program->special != do_shell); /* dash would go on */
     return equal(last, "--help") && call->argv.n == call->named + 2 && call->rule != PROJECT_CODE &&
            call->rule >= DECODED_CODE && !strpbrk(call->kinds, "xyXf");
 }
@@ -399,13 +316,12 @@ void run_program(const List *argv, int unknown_rule) {
         run_row(&call);
     } else {
         if (unknown_rule != NOTHING)
-            note(unknown_rule, strpbrk(path, UNRESOLVED) ? "a command held in a variable" : path,
-                 0);
+            note(unknown_rule, strpbrk(path, UNRESOLVED) ? "a variable as the command" : path, 0);
         for (i = 0; i < arguments.n; i++)
-            uses(arguments.v[i]);
+            apply('u', arguments.v[i]);
         emit(taint_of(input));
     }
-    if (foreign || !one_of(call.name, LASTING))
+    if (foreign || !one_of(call.name, lasting))
         undo_since(start);
     judge.depth--;
     judge.preapproved -= excused;

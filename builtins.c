@@ -12,7 +12,7 @@ void do_cd(Call *call) {
     if (equal(call->name, "pushd") && spend(BYTES, stack ? strlen(stack) : 0))
         assign("directory stack", concat(resolve("."), NEXT_WORD, stack ? stack : ANY_TEXT));
     if (equal(call->name, "popd")) {
-        target = stack ? copy_n(stack, strcspn(stack, NEXT_WORD)) : NULL;
+        target = stack ? up_to(stack, NEXT_WORD) : NULL;
         assign("directory stack",
                stack && stack[strlen(target)] ? stack + strlen(target) + 1 : NULL);
     } else if (!target || equal(target, "-")) {
@@ -23,8 +23,7 @@ void do_cd(Call *call) {
 
 void do_declare(Call *call) {
     int i;
-    if (has(call, "-p") ? !call->operands.n
-                        : call->argv.n == 1 || (!call->operands.n && has(call, "-x")))
+    if (call->argv.n == 1 || (!call->operands.n && has(call, "-p -x")))
         note(SECRET_PRINT, "every variable", 0);
     for (i = 0; i < call->operands.n && !has(call, "-f -F"); i++) {
         const char *word = call->operands.v[i];
@@ -78,17 +77,15 @@ void do_echo(Call *call) {
 
 /* Programs whose output is a path that follows from their arguments. */
 void do_path_text(Call *call) {
-    const char *path = operand(call, 0) ? operand(call, 0) : ".";
+    const char *path = or_else(operand(call, 0), ".");
     List dirs = values_of(call, "-p --tmpdir");
     int i;
     if (equal(call->name, "mktemp")) {
         if (!operand(call, 0) || dirs.n || has(call, "-t --tmpdir"))
             path = absolute(dirs.n ? dirs.v[0] : place.tmp, operand(call, 0) ? path : "tmp.XXXXXX");
-        writes(path);
+        apply('w', path);
     } else if (equal(call->name, "basename")) {
-        path = strpbrk(path, UNRESOLVED)
-                   ? ANY_TEXT
-                   : replace(base_name(path), operand(call, 1) ? operand(call, 1) : "", "");
+        path = replace(base_name(path), or_else(operand(call, 1), ""), "");
     } else if (equal(call->name, "dirname")) {
         path = strpbrk(base_name(path), UNRESOLVED) ? ANY_TEXT : dir_name(path);
     } else if (one_of(call->name, "pwd realpath readlink")) {
@@ -116,11 +113,9 @@ void do_read(Call *call) {
 }
 
 void do_set(Call *call) {
-    const char *all = value_of("@");
+    const char *all = or_else(value_of("@"), ANY_TEXT), *rest = strchr(all, *NEXT_WORD);
     if (equal(call->name, "shift"))
-        assign("@", !all || call->operands.n || strpbrk(all, UNRESOLVED) ? ANY_TEXT
-                    : strchr(all, *NEXT_WORD) ? strchr(all, *NEXT_WORD) + 1
-                                              : "");
+        assign("@", call->operands.n || strpbrk(all, UNRESOLVED) ? ANY_TEXT : rest ? rest + 1 : "");
     else if (call->argv.n == 1)
         note(SECRET_PRINT, "every variable", 0);
     else if (call->operands.n || call->dashes >= 0)
@@ -143,7 +138,7 @@ void do_eval(Call *call) {
 }
 
 void do_source(Call *call) {
-    const char *file = operand(call, 0) ? operand(call, 0) : "";
+    const char *file = or_else(operand(call, 0), "");
     if (starts_with(file, "/dev/"))
         run_script(contents(file));
     else if (!is_sensitive(resolve(file)))

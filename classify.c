@@ -157,12 +157,12 @@ static const char *redirect(const Redirect *r, int shown) {
     } else if (r->op[1] == '&' && (!target[strspn(target, "0123456789-")] || *r->op == '<')) {
         judge.input = r->fd ? judge.input : judge.socket_open ? FROM_SOCKET : ANY_TEXT;
     } else if (*r->op == '<') {
-        reads(target, shown);
+        apply(shown ? 'r' : 'v', target);
         judge.input = r->fd ? judge.input : contents(target);
         if (r->op[1] == '>')
-            writes(target);
+            apply('w', target);
     } else {
-        writes(target);
+        apply('w', target);
         return r->fd == 1 ? target : NULL;
     }
     return NULL;
@@ -359,7 +359,7 @@ void run_file(const char *path, const List *arguments, int by_shell) {
         text = from_outside(replace(without_bom(text_of(&file)), "\r\n", "\n"));
     judge.spent[1][STEPS] += (long)file.len / 256;
     if (!text || !(by_shell || matches(path, "*.sh") ||
-                   (starts_with(text, "#!") && strstr(copy_n(text, strcspn(text, "\n")), "sh"))))
+                   (starts_with(text, "#!") && strstr(up_to(text, "\n"), "sh"))))
         return;
     outer = judge.verdict;
     judge.verdict.findings = NULL;

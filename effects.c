@@ -32,19 +32,20 @@ static const char system_startup_paths[] =
     "/lib/systemd/*/* /usr/lib/systemd/*/* /etc/rc.local /etc/ld.so.preload /etc/xdg/autostart/* "
     "/library/launchagents/* /library/launchdaemons/*";
 static const char guard_paths[] =
-    "*/.agent-quarantine */.agent-quarantine/* ~/.config/agent-quarantine* */.claude/settings*.json "
-    "*/.claude/hooks* */.codex/config.toml */.codex/hooks* */.codex/rules/* */.gemini/settings.json "
-    "*/.gemini/hooks* */.gemini/policies/* */.cursor/hooks* */.cursor/cli*.json "
-    "*/.cursor/settings.json */.cline/hooks* */.clinerules/hooks* ~/documents/cline/hooks* "
-    "*/managed-settings.json";
+    "*/.agent-quarantine */.agent-quarantine/* ~/.config/agent-quarantine* "
+    "*/.claude/settings*.json */.claude/hooks* */.codex/config.toml */.codex/hooks* "
+    "*/.codex/rules/* */.gemini/settings.json */.gemini/hooks* */.gemini/policies/* "
+    "*/.cursor/hooks* */.cursor/cli*.json */.cursor/settings.json */.cline/hooks* "
+    "*/.clinerules/hooks* ~/documents/cline/hooks* */managed-settings.json";
 static const char system_dirs[] =
     "/bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var "
     "/mnt /media /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /usr/include "
     "/var/lib /users /system /library /applications /volumes /private ~ ~/.config " CREDENTIAL_DIRS;
 static const char build_output[] =
-    "build _build .build builddir cmake-build-* dist out obj target node_modules coverage htmlcov "
-    ".coverage __pycache__ .*_cache .cache .tox .nox .venv venv *.egg-info .eggs .next .nuxt .turbo "
-    ".svelte-kit .parcel-cache .nyc_output .vite .astro .output .gradle .dart_tool zig-out _site "
+    "build _build .build builddir cmake-build-* dist out obj target node_modules coverage "
+    "htmlcov _site .coverage __pycache__ .*_cache .cache .tox .nox .venv venv *.egg-info .eggs "
+    ".next .nuxt "
+    ".svelte-kit .parcel-cache .nyc_output .vite .astro .output .gradle .dart_tool zig-out .turbo "
     ".zig-cache CMakeFiles DerivedData *.tsbuildinfo *.pyc *.pyo *.o *.class *.log *.tmp .DS_Store";
 static const char block_devices[] = "sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper/* "
                                     "loop* nbd* ada* da0* da1* wd0* root vg*/*";
@@ -52,7 +53,7 @@ static const char helper_variables[] =
     "*PAGER EDITOR VISUAL GIT_*EDITOR GIT_SSH* GIT_EXTERNAL_DIFF *ASKPASS GIT_PROXY_COMMAND "
     "LESSOPEN LESSCLOSE PROMPT_COMMAND";
 static const char loader_variables[] =
-    "PATH CDPATH LD_PRELOAD LD_LIBRARY_PATH LD_AUDIT DYLD_* BASH_ENV ENV PS4 ZDOTDIR GIT_EXEC_PATH "
+    "PATH CDPATH LD_PRELOAD LD_LIBRARY_PATH LD_AUDIT DYLD_* BASH_ENV PS4 ZDOTDIR GIT_EXEC_PATH "
     "GIT_CONFIG* GIT_TEMPLATE_DIR NODE_OPTIONS PERL5OPT RUBYOPT RIPGREP_CONFIG_PATH TAR_OPTIONS";
 /* What a glob is tried against where no file exists. A bare name needs a glob aimed at it. */
 static const char samples[] =
@@ -61,9 +62,6 @@ static const char samples[] =
     "~/.kube/config ~/.bashrc ~/.zshrc /etc/shadow /etc /usr /dev/sda";
 
 enum { PUBLIC, DOUBTFUL, SECRET };
-
-/* A path as it was written, made absolute, and as it is once links are followed. */
-typedef void Effect(const char *path, const char *real, int option);
 
 static int in_workspace(const char *path) {
     return inside(path, place.workspace);
@@ -155,45 +153,6 @@ void change_directory(const char *path) {
     assign("PWD", value_of(CWD));
 }
 
-static void each_match(const char *path, Effect *effect, int option) {
-    const char *pattern = as_text(path), *name = base_name(path);
-    List names = split(samples, " "), parts = split(path, "/");
-    int aimed = *name == '.' || strcspn(name, GLOBS) >= 3 || starts_with(name, "id"), i;
-    size_t cost = 20;
-    glob_t found;
-    for (i = 0; i < names.n; i++) {
-        const char *sample = absolute(dir_name(path), replace(names.v[i], "~", place.home));
-        if ((aimed || strchr("~/", *names.v[i])) &&
-            !fnmatch(pattern, as_text(sample), FNM_PATHNAME | FNM_PERIOD))
-            effect(sample, sample, option);
-    }
-    for (i = 0; i < parts.n && cost <= 20000; i++)
-        cost *= strpbrk(parts.v[i], GLOBS) ? 8 : 1;
-    if (!spend(STEPS, cost > 20000 ? 20 : cost) || cost > 20000 ||
-        strpbrk(path, UNRESOLVED ANY_FILE) || glob(pattern, GLOB_NOSORT, NULL, &found))
-        return;
-    for (i = 0; (size_t)i < found.gl_pathc && spend(STEPS, 1); i++)
-        if (!one_of(base_name(found.gl_pathv[i]), ". .."))
-            effect(from_outside(clean_path(found.gl_pathv[i])), real_path(found.gl_pathv[i]),
-                   option);
-    globfree(&found);
-}
-
-/* Has the effect on a path and, if it is a glob, on what it matches or could match. */
-static void each(const char *written, Effect *effect, int option) {
-    Mark mark = arena_mark();
-    long kept = judge.kept;
-    const char *path;
-    if (!*written || equal(written, "-") || !spend(STEPS, 1 + strlen(joined(written)) / 64))
-        return;
-    path = resolve(written);
-    effect(path, strpbrk(path, UNRESOLVED) ? path : real_path(joined(written)), option);
-    if (strpbrk(path, GLOBS))
-        each_match(path, effect, option);
-    if (kept == judge.kept)
-        arena_release(mark);
-}
-
 static const char *shown(const char *path) {
     if (strpbrk(path, UNRESOLVED))
         return "a path that cannot be worked out";
@@ -210,34 +169,18 @@ static int could_be_secret(const char *name) {
             one_of(ending, ".local .prod* .dev* .test .staging .pem .bak"));
 }
 
-enum { UNSEEN, IF_KNOWN, SHOWN, COPIED };
-
-static void read_effect(const char *path, const char *real, int how) {
+/* Each effect gets the path as it was written, made absolute, and as it is once links are followed.
+ */
+static void read_effect(const char *path, const char *real, int kind) {
     int level = equal(path, real) || !is_sensitive(real) ? sensitivity(path) : SECRET;
     const char *whole = equal(base_name(real), ANY_FILE) ? dir_name(real) : real;
-    if (how == COPIED && !in_workspace(whole) && !is_temporary(whole) &&
+    if (strchr("cm", kind) && !in_workspace(whole) && !is_temporary(whole) &&
         (inside(place.home, whole) || one_of(key_of(whole), "~ ~/.config /home /etc")))
         level = SECRET;
-    if (level == SECRET && how != UNSEEN)
-        note(CREDENTIAL_READ, shown(path), 0);
-    else if (level == SECRET || (level == DOUBTFUL && how != UNSEEN))
-        note(SECRET_PRINT, shown(path), 0);
-    else if (how >= SHOWN && could_be_secret(base_name(path)))
+    if (level == SECRET || (level == DOUBTFUL && kind != 'u'))
+        note(level == SECRET && kind != 'u' ? CREDENTIAL_READ : SECRET_PRINT, shown(path), 0);
+    else if (strchr("rcm", kind) && could_be_secret(base_name(path)))
         note(SECRET_PRINT, "a file whose name cannot be worked out", 0);
-}
-
-void reads(const char *path, int ask_if_unknown) {
-    each(path, read_effect, ask_if_unknown ? SHOWN : IF_KNOWN);
-}
-
-void copies(const char *path) {
-    each(path, read_effect, COPIED);
-}
-
-/* An argument that may be a file, or end in one as --config=FILE does. */
-void uses(const char *path) {
-    if (!strstr(path, "://") && !strpbrk(path, " \n") && strlen(path) < 4096)
-        each(strrchr(path, '=') ? strrchr(path, '=') + 1 : path, read_effect, UNSEEN);
 }
 
 static int in_globs(const List *globs, const char *name) {
@@ -290,9 +233,9 @@ static void changes(const char *path, const char *real) {
         note(EDIT, NULL, 0);
 }
 
-static void write_effect(const char *path, const char *real, int contents_too) {
+static void write_effect(const char *path, const char *real, int kind) {
     if (one_of(real, "/dev/null /dev/zero /dev/std* /dev/tty /dev/fd/* /proc/self/fd/*") ||
-        tampers(path, real, 0) || !contents_too)
+        tampers(path, real, 0) || kind == 'a')
         return;
     if (starts_with(real, "/dev/") && one_of(real + strlen("/dev/"), block_devices))
         note(DISK_DESTRUCTION, path, 0);
@@ -300,15 +243,6 @@ static void write_effect(const char *path, const char *real, int contents_too) {
         note(PERSISTENCE, path, 0);
     else
         changes(path, real);
-}
-
-void writes(const char *path) {
-    each(path, write_effect, 1);
-}
-
-/* A change of mode or owner. */
-void alters(const char *path) {
-    each(path, write_effect, 0);
 }
 
 static int is_vital(const char *path) {
@@ -324,50 +258,97 @@ static int is_disposable(const char *path) {
     return any_of(&parts, build_output) || (!lstat(path, &info) && !S_ISDIR(info.st_mode));
 }
 
-enum { ONE_FILE, TREE, FOLLOWED = 2, MOVED = 4 };
-
-static void remove_effect(const char *path, const char *real, int how) {
-    int tree = how & TREE || strchr(path, *ANY_FILE), unresolved = !!strpbrk(path, UNRESOLVED);
-    const char *whole;
-    char byte;
-    if (!(how & FOLLOWED) && !equal(path, real) && readlink(path, &byte, 1) > 0)
-        real = absolute(real_path(dir_name(path)), base_name(path)); /* the link itself goes */
-    whole = one_of(base_name(real), STAR " " ANY_FILE) ? dir_name(real) : real;
-    if ((tree || how & MOVED) && !unresolved && is_vital(tree ? whole : real))
+static void remove_effect(const char *path, const char *real, int kind) {
+    int tree = kind == 'D' || strchr(path, *ANY_FILE), unresolved = !!strpbrk(path, UNRESOLVED);
+    int all = tree && one_of(base_name(real), STAR " " ANY_FILE);
+    int quiet = unresolved || (in_workspace(real) && !matches(real, "*/.git")) ||
+                one_of(lower(real), "*/.cache/* */caches/* */.npm/* */.cargo/* */go/pkg/*");
+    if ((tree || kind == 'm') && !unresolved && is_vital(all ? dir_name(real) : real))
         note(ROOT_REMOVAL, path, 0);
-    else if (tampers(path, real, tree || how & MOVED))
+    else if (tampers(path, real, tree || kind == 'm'))
         return;
     else if (tree && (unresolved || !is_disposable(real)))
-        note(RECURSIVE_DELETE, shown(real),
-             unresolved || (in_workspace(real) && !matches(real, "*/.git")) ||
-                     one_of(lower(real), "*/.cache/* */caches/* */.npm/* */.cargo/* */go/pkg/*")
-                 ? QUIET
-                 : 0);
+        note(RECURSIVE_DELETE, shown(real), quiet ? QUIET : 0);
     else
         changes(path, real);
 }
 
-/* recursive is 1 for a tree, and -1 for what is moved away. */
-void removes(const char *path, int recursive) {
-    int followed = one_of(path, "*/ */. */..") ? FOLLOWED : 0;
-    each(path, remove_effect, (recursive < 0 ? MOVED : recursive) | followed);
+static int is_host(const char *path, const char *real) {
+    return either(path, real, "*/docker.sock */podman.sock */containerd.sock /dev/* /var/run") ||
+           inside(place.home, real) ||
+           (!in_workspace(real) && (is_sensitive(real) || one_of(key_of(real), system_dirs)));
 }
 
-static void mount_effect(const char *path, const char *real, int unused) {
-    (void)unused;
-    if (either(path, real,
-               "*/docker.sock */podman.sock */containerd.sock /dev/* /var/run "
-               "/var/lib/docker") ||
-        (!strpbrk(real, UNRESOLVED) && (inside(place.home, real) || is_sensitive(real)) &&
-         !(in_workspace(real) && is_sensitive(real))) ||
-        (one_of(key_of(real), system_dirs) && !in_workspace(real)))
+static void affect(const char *whole, int kind) {
+    const char *path = resolve(whole), *real = strpbrk(path, UNRESOLVED) ? path : real_path(whole);
+    if (strchr("dDm", kind) && !equal(path, real) && !one_of(whole, "*/ */. */.."))
+        real = absolute(real_path(dir_name(whole)), base_name(whole)); /* a link itself goes */
+    if (kind == 'M' && is_host(path, real))
         note(PRIVILEGED_CONTAINER, path, 0);
-    else
-        read_effect(path, real, UNSEEN);
+    if (strchr("rvcmuM", kind))
+        read_effect(path, real, kind == 'M' ? 'u' : kind);
+    if (strchr("wTea", kind) || (kind == 'k' && starts_with(real, "/dev/")))
+        write_effect(path, real, kind);
+    if (strchr("dDm", kind))
+        remove_effect(path, real, kind);
 }
 
-void mounts(const char *path) {
-    each(path, mount_effect, 0);
+/* A glob is the files that it matches, and those that it could. */
+static void affect_matches(const char *path, int kind) {
+    const char *pattern = as_text(path), *name = base_name(path);
+    List names = split(samples, " "), parts = split(path, "/");
+    int aimed = *name == '.' || strcspn(name, GLOBS) >= 3 || starts_with(name, "id"), i;
+    size_t cost = 20;
+    glob_t found;
+    for (i = 0; i < names.n; i++) {
+        const char *sample = absolute(dir_name(path), replace(names.v[i], "~", place.home));
+        if ((aimed || strchr("~/", *names.v[i])) &&
+            !fnmatch(pattern, as_text(sample), FNM_PATHNAME | FNM_PERIOD))
+            affect(sample, kind);
+    }
+    for (i = 0; i < parts.n && cost <= 20000; i++) /* four levels of globs are too many to list */
+        cost *= strpbrk(parts.v[i], GLOBS) ? 8 : 1;
+    if (!spend(STEPS, cost > 20000 ? 20 : cost) || cost > 20000 ||
+        strpbrk(path, UNRESOLVED ANY_FILE) || glob(pattern, GLOB_NOSORT, NULL, &found))
+        return;
+    for (i = 0; (size_t)i < found.gl_pathc && spend(STEPS, 1); i++)
+        if (!one_of(base_name(found.gl_pathv[i]), ". .."))
+            affect(from_outside(concat(found.gl_pathv[i], "", "")), kind);
+    globfree(&found);
+}
+
+static void apply_to_path(int kind, const char *path) {
+    Mark mark = arena_mark();
+    long kept = judge.kept;
+    if (*path && !equal(path, "-") && spend(STEPS, 1 + strlen(joined(path)) / 64)) {
+        affect(joined(path), kind);
+        if (strpbrk(resolve(path), GLOBS))
+            affect_matches(resolve(path), kind);
+    }
+    if (kept == judge.kept)
+        arena_release(mark);
+}
+
+/* Has the effect of one kind of argument. The kinds are listed in programs.c. */
+void apply(int kind, const char *value) {
+    if (strchr("uzfe", kind) && !strstr(value, "://") && !strpbrk(value, " \n"))
+        apply_to_path('u', after_last(value, '=')); /* it may be --config=FILE */
+    if (strchr("rcmwTeakdDMv", kind))
+        apply_to_path(kind, kind == 'v' ? after_last(value, ':') : value);
+    else if (kind == '@' && one_of(value, "*=@* *=<* @* %@*"))
+        apply_to_path('c', up_to(strpbrk(value, "@<") + 1, ";"));
+    else if (strchr("hH", kind) && strchr(up_to(value, "/"), ':'))
+        note(NETWORK, judge.program, 0);
+    else if (strchr("hH", kind))
+        apply_to_path(kind == 'h' ? 'c' : 'w', value);
+    else if (kind == 'S')
+        run_shell(value, NULL);
+    else if (kind == 'i')
+        inline_code(value);
+    else if (kind == 'P')
+        runs_helper(value);
+    else if (kind == 'U')
+        sets_variable(value, 0);
 }
 
 /* NAME=value, NAME+=value, or a bare NAME whose value is lost. */

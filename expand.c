@@ -126,7 +126,7 @@ static const char *element(const char *array, const char *index) {
         return NULL;
     for (; n && strchr(array, *NEXT_WORD); n--)
         array = strchr(array, *NEXT_WORD) + 1;
-    return n ? "" : copy_n(array, strcspn(array, NEXT_WORD));
+    return n ? "" : up_to(array, NEXT_WORD);
 }
 
 static const char *look_up(const Part *part) {
@@ -180,7 +180,7 @@ static const char *expand_variable(const Part *part) {
     if (*op != '/' || strpbrk(argument, "*?[#%") || !spend(STEPS, strlen(value) / 16) ||
         strlen(argument) > 256 || !strchr(argument, '/'))
         return ANY_TEXT;
-    return replace(value, copy_n(argument, strcspn(argument, "/")), strchr(argument, '/') + 1);
+    return replace(value, up_to(argument, "/"), strchr(argument, '/') + 1);
 }
 
 static const char *expand_part(const Part *part) {

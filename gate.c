@@ -1,8 +1,8 @@
 /* The exec gate: on Linux 5.6 or later, a seccomp filter holds every execve and execveat beneath
- * the agent until the supervisor has decided. Elsewhere, and with -DPORTABLE, it is a stub. */
+ * the agent until the supervisor has decided. Elsewhere this file is empty. */
 #include "aq.h"
 
-#if defined(__linux__) && !defined(PORTABLE) && (defined(__x86_64__) || defined(__aarch64__))
+#ifdef HAS_GATE
 
 #include <limits.h>
 #include <stdint.h>
@@ -53,8 +53,19 @@ int adopt_orphans(void) {
     return prctl(PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
 }
 
+static int open_process(pid_t pid) {
+    return (int)syscall(PIDFD_OPEN, (long)pid, 0L);
+}
+
+static int take_fd(pid_t pid, int fd) {
+    int pidfd = open_process(pid), copy = (int)syscall(PIDFD_GETFD, (long)pidfd, (long)fd, 0L);
+    if (pidfd >= 0)
+        close(pidfd);
+    return copy;
+}
+
 /* In the agent's process. Returns the listener. */
-int gate_install(void) {
+int gate_install(int own_fd) {
     static const struct {
         uint16_t code;
         uint8_t if_true, if_false;
@@ -75,10 +86,9 @@ int gate_install(void) {
         unsigned short len;
         const void *code;
     } filter = {COUNT(code), code};
-    long self = syscall(PIDFD_OPEN, (long)getpid(), 0L),
-         flags = NEW_LISTENER | SPEC_ALLOW | WAIT_KILLABLE, fd;
+    long flags = NEW_LISTENER | SPEC_ALLOW | WAIT_KILLABLE, fd;
     /* A filter cannot be taken off, so first see that the supervisor will have what it needs. */
-    if (self < 0 || syscall(PIDFD_GETFD, self, self, 0L) < 0 || access("/proc/self/cwd", F_OK))
+    if (take_fd(getpid(), own_fd) < 0 || access("/proc/self/cwd", F_OK))
         return -1;
     while ((fd = syscall(SYS_seccomp, 1L, flags, &filter)) < 0) {
         if (errno == EINVAL && flags & WAIT_KILLABLE) /* before 5.19 */
@@ -90,14 +100,6 @@ int gate_install(void) {
             break;
     }
     return (int)fd;
-}
-
-static int take_fd(pid_t pid, int fd) {
-    long pidfd = syscall(PIDFD_OPEN, (long)pid, 0L),
-         copy = syscall(PIDFD_GETFD, pidfd, (long)fd, 0L);
-    if (pidfd >= 0)
-        close((int)pidfd);
-    return (int)copy;
 }
 
 static int control(int fd, unsigned long request, void *argument) {
@@ -131,7 +133,7 @@ static void add_process(pid_t pid, int pidfd, const Origin *origin, const char *
 /* The wrapped command has been decided on already, so its first exec passes. */
 void gate_admit(pid_t child, const Origin *origin) {
     if (session.gated)
-        add_process(admitted = child, (int)syscall(PIDFD_OPEN, (long)child, 0L), origin, NULL);
+        add_process(admitted = child, open_process(child), origin, NULL);
 }
 
 static pid_t status_field(pid_t pid, const char *field) {
@@ -142,16 +144,18 @@ static pid_t status_field(pid_t pid, const char *field) {
     return at ? atoi(at + strlen(field)) : 0;
 }
 
+/* From Linux 6.13 a pidfd tells it, at a fraction of the cost of /proc. */
+static pid_t parent_of(pid_t pid, int pidfd) {
+    uint32_t info[16] = {0};
+    return control(pidfd, PIDFD_GET_INFO, info) ? status_field(pid, "\nPPid:") : (pid_t)info[6];
+}
+
 /* The nearest ancestor that started a program. For an orphan, the call that leads its group. */
 static Origin origin_of(pid_t pid, int pidfd) {
     Origin unknown = {0};
-    uint32_t info[16] = {0};
-    pid_t parent =
-        control(pidfd, PIDFD_GET_INFO, info) ? 0 : (pid_t)info[6]; /* cheaper, from 6.13 */
     pid_t at, self = getpid();
     int i;
-    for (at = pid; at > 1 && at != self;
-         at = at == pid && parent ? parent : status_field(at, "\nPPid:"))
+    for (at = pid; at > 1 && at != self; at = parent_of(at, at == pid ? pidfd : -1))
         for (i = process_count; i--;)
             if (processes[i].pid == at && pidfds[i].fd >= 0 && !poll(&pidfds[i], 1, 0))
                 return processes[i].origin;
@@ -299,12 +303,12 @@ static int handle(const Notice *n) {
     static unsigned long refused[16]; /* dash tries the next directory of PATH after any error */
     unsigned long attempt;
     pid_t pid = (pid_t)n->pid;
-    int pidfd = (int)syscall(PIDFD_OPEN, (long)pid, 0L);
+    int pidfd = open_process(pid);
     Request request = {0};
     Origin from;
     Decision d = {REFUSE, NULL, {0}};
     if (pidfd < 0) /* a thread */
-        pidfd = (int)syscall(PIDFD_OPEN, (long)(pid = status_field(pid, "\nTgid:")), 0L);
+        pidfd = open_process(pid = status_field(pid, "\nTgid:"));
     read_request(n, pid, &request);
     if (!request.path || !request.cwd || pidfd < 0) {
         request.script = request.label = UNREADABLE;
@@ -390,37 +394,6 @@ int gate_tend(void) {
         gate_sweep();
     }
     return held_count ? 20 : process_count > 1 ? 500 : -1;
-}
-
-#else
-
-int adopt_orphans(void) {
-    return -1;
-}
-
-int gate_install(void) {
-    errno = ENOSYS;
-    return -1;
-}
-
-int gate_attach(pid_t child, int child_fd) {
-    (void)child;
-    return child_fd;
-}
-
-void gate_admit(pid_t child, const Origin *origin) {
-    (void)child;
-    (void)origin;
-}
-
-void gate_serve(void) {
-}
-
-void gate_sweep(void) {
-}
-
-int gate_tend(void) {
-    return -1;
 }
 
 #endif

@@ -33,7 +33,8 @@ static const Protocol protocols[] = {
      "{\"version\": 1, \"hooks\": {\n"
      "  \"beforeShellExecution\": [{\"command\": AQ, \"failClosed\": true}],\n"
      "  \"beforeReadFile\": [{\"command\": AQ, \"failClosed\": true}],\n"
-     "  \"preToolUse\": [{\"command\": AQ, \"matcher\": \"Write|Delete|Grep\", \"failClosed\": true}]}}",
+     "  \"preToolUse\": [{\"command\": AQ, \"matcher\": \"Write|Delete|Grep\",\n"
+     "    \"failClosed\": true}]}}",
      "Then restart Cursor."},
     {"{\"cancel\":true,\"errorMessage\":WHY}", "{}",
      "Save this as ~/.cline/hooks/PreToolUse (for the editor, in ~/Documents/Cline/Hooks):",
@@ -57,8 +58,7 @@ static const struct {
 
 static const Protocol *protocol;
 
-static void answer(const char *template, const char *why) NO_RETURN;
-static void answer(const char *template, const char *why) {
+static NO_RETURN void answer(const char *template, const char *why) {
     Buf quoted = {0};
     json_string(&quoted, why);
     template = concat(replace(template, "WHY", quoted.s), "\n", "");
@@ -71,10 +71,8 @@ static void refuse(const char *message) {
 }
 
 static void choose(const char *name) {
-    if (!one_of(name, HOOKED_AGENTS)) {
-        say("no hook for '%s'%s", name, suggestion(name, HOOKED_AGENTS));
-        exit(EXIT_USAGE);
-    }
+    if (!one_of(name, HOOKED_AGENTS))
+        die("no hook for '%s'%s", name, suggestion(name, HOOKED_AGENTS));
     protocol = &protocols[one_of(name, HOOKED_AGENTS) - 1];
 }
 
@@ -113,16 +111,14 @@ static List scripts_for(const char *tool, const char *command, const Tree *input
 
 /* Outside a session, the calls of one conversation share a log. */
 static void work_alone(const Tree *root, const char *name, const char *cwd, const char *workspace) {
-    const char *id = member_text(root, "session_id conversation_id taskId");
-    unsigned long digest = hash(id ? id : name, 0);
+    const char *id = or_else(member_text(root, "session_id conversation_id taskId"), name);
+    id =
+        format("aq_%06lx%06lx", hash(id, 0) >> 4 & 0xffffff, hash(id, hash(id, 0)) >> 4 & 0xffffff);
     session.hook_only = 1;
     session.agent_can_ask = equal(name, "claude"); /* Codex runs it, and Gemini can hang */
     locate(cwd, workspace);
     policy_load(NULL);
-    log_open(
-        NULL,
-        format("aq_%06lx%06lx", digest >> 4 & 0xffffff, hash(id ? id : "", digest) >> 4 & 0xffffff),
-        cwd);
+    log_open(NULL, id, cwd);
 }
 
 int hook(const char *name) {
@@ -156,10 +152,8 @@ int hook(const char *name) {
     roots = roots && roots->child && one_of(roots->child->text, "/*") ? roots->child : NULL;
     cwd = member_text(root, "cwd");
     cwd = one_of(cwd, "/*") ? cwd : roots ? roots->text : current_directory();
-    subdirectory = *tools[i].command
-                       ? NULL
-                       : member_text(input, "workdir dir_path directory cwd working_directory");
-    request.cwd = clean_path(absolute(cwd, subdirectory ? subdirectory : "."));
+    subdirectory = member_text(input, "workdir dir_path directory cwd working_directory");
+    request.cwd = clean_path(absolute(cwd, *tools[i].command ? "." : or_else(subdirectory, ".")));
     if (!shims)
         work_alone(root, name, cwd, roots ? roots->text : NULL);
     for (; scripts.n; scripts = slice(&scripts, 1)) {
@@ -169,9 +163,7 @@ int hook(const char *name) {
             request.label = concat(tool, request.script + strlen(tools[i].command), "");
         d = shims ? consult(shims, &request, name) : decide_hook(&request, name, "");
         if (d.outcome != PASS)
-            answer(d.outcome == AGENT_ASKS ? replace(protocol->deny, "deny", "ask")
-                                           : protocol->deny,
-                   d.text);
+            answer(replace(protocol->deny, "deny", d.outcome == REFUSE ? "deny" : "ask"), d.text);
     }
     answer(protocol->pass, "");
 }

@@ -127,14 +127,8 @@ int runs_tainted(const char *code);
 const char *resolve(const char *path);
 const char *contents(const char *path);
 void change_directory(const char *path);
-void reads(const char *path, int ask_if_unknown);
-void uses(const char *path);
-void copies(const char *path);
+void apply(int kind, const char *value);
 void searches(const char *path, const List *only, const List *except, int hidden);
-void writes(const char *path);
-void alters(const char *path);
-void removes(const char *path, int recursive);
-void mounts(const char *path);
 void sets_variable(const char *assignment, int exported);
 
 /* programs.c holds the table, and arguments.c reads a command line by it. */
@@ -151,11 +145,13 @@ typedef struct Call {
     List argv, operands, options, values;
 } Call;
 
+typedef void Special(Call *call);
+
 typedef struct Program {
     const char *names;
     int rule;
     const char *operands, *options;
-    void (*special)(Call *call);
+    Special *special;
 } Program;
 
 const Program *find_row(const char *name);
@@ -163,43 +159,16 @@ void read_arguments(Call *call);
 int has(const Call *call, const char *options);
 List values_of(const Call *call, const char *options);
 const char *operand(const Call *call, int index);
-void apply(int kind, const char *value);
 void run_program(const List *argv, int unknown_rule);
 
 /* builtins.c and tools.c: the programs that a row cannot describe. */
 
-void do_cd(Call *call);
-void do_declare(Call *call);
-void do_echo(Call *call);
-void do_env(Call *call);
-void do_eval(Call *call);
-void do_interpreter(Call *call);
-void do_kill(Call *call);
-void do_path_text(Call *call);
-void do_read(Call *call);
-void do_set(Call *call);
-void do_shell(Call *call);
-void do_source(Call *call);
-void do_xargs(Call *call);
+Special do_cd, do_declare, do_echo, do_env, do_eval, do_interpreter, do_kill, do_path_text, do_read,
+    do_set, do_shell, do_source, do_xargs;
+Special do_awk, do_container, do_dd, do_dns, do_find, do_git, do_grep, do_http, do_jq, do_npx,
+    do_patch, do_printenv, do_sed, do_socket, do_sql, do_tar;
 void inline_code(const char *code);
 void runs_helper(const char *command);
 void run_with_each(const List *command, const char *mark, const List *items);
-
-void do_awk(Call *call);
-void do_container(Call *call);
-void do_dd(Call *call);
-void do_dns(Call *call);
-void do_find(Call *call);
-void do_git(Call *call);
-void do_jq(Call *call);
-void do_http(Call *call);
-void do_grep(Call *call);
-void do_npx(Call *call);
-void do_patch(Call *call);
-void do_printenv(Call *call);
-void do_sed(Call *call);
-void do_socket(Call *call);
-void do_sql(Call *call);
-void do_tar(Call *call);
 
 #endif

@@ -32,8 +32,7 @@ static int line_of(Parser *p) {
     return p->line;
 }
 
-static void fail(Parser *p, const char *cause) NO_RETURN;
-static void fail(Parser *p, const char *cause) {
+static NO_RETURN void fail(Parser *p, const char *cause) {
     size_t len = strcspn(p->at, " \n");
     if (!cause && *p->at)
         cause = format("unexpected '%s'", shorten(copy_n(p->at, len ? len : 1), 20));

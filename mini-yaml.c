@@ -11,8 +11,7 @@ typedef struct {
     jmp_buf bail;
 } Reader;
 
-static void fail(Reader *r, const char *cause) NO_RETURN;
-static void fail(Reader *r, const char *cause) {
+static NO_RETURN void fail(Reader *r, const char *cause) {
     r->error->cause = cause;
     longjmp(r->bail, 1);
 }

@@ -112,7 +112,7 @@ static void warn_unknown(const char *prefix, const Tree *entry, const Source *fr
     for (i = 0; i < COUNT(settings); i++) {
         const char *key =
             settings[i].key + (starts_with(settings[i].key, prefix) ? strlen(prefix) : 0);
-        put(&known, concat(" ", copy_n(key, strcspn(key, ".")), ""));
+        put(&known, concat(" ", up_to(key, "."), ""));
     }
     if (!from->quiet)
         say("%s:%d: warning: unknown key '%s%s'%s", from->file, entry->line, prefix, entry->key,
@@ -169,7 +169,7 @@ static const char *record(const char *key, const char *value, const char *key2,
 }
 
 static const char *trust_record(const char *file, const char *text) {
-    return record("path", real_path(absolute(current_directory(), file)), "content", text);
+    return record("path", real_file(file), "content", text);
 }
 
 /* Returns the file's text. */
@@ -208,7 +208,7 @@ const char *policy_load(const char *file) {
     local.trusted = file != NULL;
     load(&local, file != NULL);
     if (file)
-        push(&place.guarded, real_path(absolute(current_directory(), file)));
+        push(&place.guarded, real_file(file));
     if (policy.include_output)
         say("include_command_output has no effect: output is never captured");
     for (i = 0; i < always.n; i++)
@@ -256,11 +256,9 @@ const char *policy_value(const char *key) {
 const char *policy_yaml(int starter) {
     Buf out = {0};
     int i;
-    put(&out,
-        starter
-            ? "# Agent Quarantine's policy; see agent-quarantine.yaml(5). These are the defaults.\n"
-              "# A setting that loosens them takes effect after `aq policy trust`.\n"
-            : "");
+    if (starter)
+        put(&out, "# Agent Quarantine's defaults; see agent-quarantine.yaml(5).\n"
+                  "# A setting that loosens them takes effect after `aq policy trust`.\n");
     for (i = 0; i < COUNT(settings); i++) {
         const char *key = settings[i].key, *dot = strchr(key, '.'), *value = policy_value(key);
         const char *line =
@@ -270,8 +268,7 @@ const char *policy_yaml(int starter) {
         put(&out,
             starter ? format("%-32s # %s\n", line, settings[i].comment) : concat(line, "\n", ""));
     }
-    put(&out, starter ? "rules:                           # any rule of agent-quarantine(7)\n"
-                      : "rules:\n");
+    put(&out, "rules:\n");
     for (i = 0; i < RULE_COUNT; i++)
         put(&out, concat(concat(starter ? "  # " : "  ", rules[i].id, ": "),
                          action_names[policy.actions[i]], "\n"));
@@ -284,13 +281,11 @@ const char *policy_yaml(int starter) {
 /* Replaces what was trusted at that path, so that an older text cannot be brought back. */
 void policy_trust(const char *file) {
     Source source = {NULL, NULL, 1, 0, {0}};
-    Policy saved = policy;
     List lines = records("trusted.jsonl", trust_record(file, NULL), 0);
-    const char *list = absolute(place.config, "trusted.jsonl"),
-               *draft = concat(list, ".", random_hex());
+    const char *list = absolute(place.config, "trusted.jsonl");
+    const char *draft = concat(list, ".", random_hex());
     source.file = file;
     push(&lines, trust_record(file, load(&source, 1)));
-    policy = saved;
     if (make_directories(place.config) ||
         write_file(draft, concat(join(&lines, "\n"), "\n", ""), O_EXCL, 0600) ||
         rename(draft, list))

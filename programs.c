@@ -14,7 +14,7 @@
  *   c copied                  D removed, as a tree  S a shell script    i inline code
  *   m moved                   a mode changed        P a helper command  U a variable unset
  *   h, H as c, T or a host    k written, if a disk  C the directory     @ data, or @FILE
- *   o a value only if joined  0 no value
+ *   o a value only if joined  0 no value            M mounted in a container
  *
  * After a | comes what it prints: = its input, < part of it, - nothing more, n a number,
  * D a download, B decoded bytes. Otherwise that is unknown, and as tainted as its input. */
@@ -263,8 +263,8 @@ static const Program programs[] = {
     {"kubectl oc helm kind minikube k3d eksctl aws gcloud gsutil bq az doctl fly flyctl heroku "
      "mysqladmin",
      NETWORK, "u", "-n --namespace --context --profile --region", NULL},
-    {"+ .. delete|delete-*|*-delete|destroy|uninstall|drain|drop|terminate-*|rb|rm|purge*|*:destroy|"
-     "*:reset",
+    {"+ .. delete|delete-*|*-delete|destroy|uninstall|drain|drop|terminate-*|rb|rm|purge*|"
+     "*:destroy|*:reset",
      INFRASTRUCTURE, "t", "", NULL},
     {"+ .. *secret*|*access-token|get-*-token|get-*-password|export-credentials", SECRET_PRINT, "t",
      "", NULL},

@@ -28,17 +28,23 @@ static int takes_secret(const char *word) {
            (is_secret_name(word) || one_of(lower(word), "*authorization *cookie --auth bearer"));
 }
 
+/* The password of USER:PASSWORD, in a URL or after an option. */
+static const char *password_in(const char *p, const char **end) {
+    int is_url = starts_with(p, "://");
+    const char *colon;
+    p += is_url ? 3 : strspn(p, " ='\"");
+    for (*end = p + strcspn(p, is_url ? "/" VALUE_END : VALUE_END);
+         is_url && *end > p && **end != '@';)
+        --*end;
+    colon = memchr(p, ':', *end - p);
+    return colon && (is_url || !isdigit((unsigned char)*p)) ? colon + 1 : NULL;
+}
+
 /* Where the secret that this word introduces begins, with its end in *end; or NULL. */
 static const char *secret_after(const char *word, const char *p, const char **end) {
     const char *stop = VALUE_END, *gap = p;
-    if (starts_with(p, "://") || one_of(word, "-u --user --proxy-user")) {
-        p += *p == ':' ? 3 : strspn(p, " ='\"");
-        for (*end = p + strcspn(p, *gap == ':' ? "/" VALUE_END : VALUE_END);
-             *gap == ':' && *end > p && **end != '@';)
-            --*end;
-        gap = memchr(p, ':', *end - p);
-        return gap && !isdigit((unsigned char)*p) ? gap + 1 : NULL;
-    }
+    if (starts_with(p, "://") || one_of(word, "-u --user --proxy-user"))
+        return password_in(p, end);
     p += strspn(p, "\\\"'");
     p += strspn(p, " ");
     if (!takes_secret(word) ||
@@ -62,12 +68,11 @@ const char *redact(const char *text) {
         return text;
     while (*text) {
         size_t len = word_length(text);
-        const char *word = len ? copy_n(text, len) : "", *start = NULL,
-                   *end = text + (len ? len : 1);
-        const char *secret_end = end;
+        const char *word = len ? copy_n(text, len) : "", *start = NULL;
+        const char *end = text + (len ? len : 1), *secret_end = end;
         if (equal(word, "-----BEGIN") && strstr(copy_n(text, strnlen(text, 48)), "PRIVATE KEY")) {
             start = text;
-            secret_end = strstr(text, "-----END") ? strstr(text, "-----END") : text + strlen(text);
+            secret_end = or_else(strstr(text, "-----END"), text + strlen(text));
         } else if ((len >= 16 && one_of(word, token_shapes)) ||
                    (len >= 32 && one_of(word, "npm_* hf_*"))) {
             for (start = text; *secret_end == '.' && word_length(secret_end + 1);)
@@ -98,7 +103,7 @@ List redact_arguments(const List *argv) {
         if (*before == '-' && !before[word_length(before)] && takes_secret(before))
             word = REDACTED;
         else if (one_of(before, "-u --user --proxy-user") && strchr(word, ':'))
-            word = concat(copy_n(word, strcspn(word, ":")), ":", REDACTED);
+            word = concat(up_to(word, ":"), ":", REDACTED);
         else if (policy.redact && word[len] == '=' && takes_secret(copy_n(word, len)) &&
                  !strpbrk(word, ";|&\n") && !equal(before, "-c"))
             word = concat(copy_n(word, len + 1), REDACTED, "");

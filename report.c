@@ -33,13 +33,12 @@ typedef struct {
 } Row;
 
 static FILE *sections[SECTIONS];
-static long entries[SECTIONS], commands, own, unplaced;
+static long entries[SECTIONS], commands, opened, own, unplaced;
 static Row rows[WINDOW];
 static char *session_id, *first_time, *last_time;
 
 static const char *field(const Tree *event, const char *key) {
-    const char *text = member_text(event, key);
-    return text ? text : "";
+    return or_else(member_text(event, key), "");
 }
 
 /* Logged text as a code span on one line, which no content can close. In a table,
@@ -58,12 +57,9 @@ static const char *prose(const char *text) {
     for (text = printable(shorten(text, 1000), 0); *text; text++) {
         if (strchr("\\`*_[]|#~", *text))
             put_char(&out, '\\');
-        put(&out, *text == '<'   ? "&lt;"
-                  : *text == '>' ? "&gt;"
-                  : *text == '&' ? "&amp;"
-                                 : copy_n(text, 1));
+        put_char(&out, *text);
     }
-    return text_of(&out);
+    return replace(replace(replace(text_of(&out), "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }
 
 static const char *all_of(const Tree *event, const char *key) {
@@ -73,9 +69,8 @@ static const char *all_of(const Tree *event, const char *key) {
 }
 
 static void add(int section, const char *line) {
-    if (!sections[section] && !(sections[section] = tmpfile()))
-        die("cannot make a temporary file: %s", strerror(errno));
-    if (fprintf(sections[section], "%s\n", line) < 0)
+    if ((!sections[section] && !(sections[section] = tmpfile())) ||
+        fprintf(sections[section], "%s\n", line) < 0)
         die("cannot write a temporary file: %s", strerror(errno));
     entries[section]++;
 }
@@ -88,8 +83,6 @@ static void close_row(Row *row) {
     free(row->text);
     memset(row, 0, sizeof *row);
 }
-
-static long opened; /* how many rows there have been */
 
 static void take_decision(const Tree *event) {
     const char *command = field(event, "command"), *time = field(event, "timestamp");
@@ -194,18 +187,17 @@ void report(const char *file, const char *output) {
     int i;
     file = file ? file : latest_log();
     read_log(file);
-    if (output && equal(real_path(absolute(current_directory(), output)),
-                        real_path(absolute(current_directory(), file))))
+    if (output && equal(real_file(output), real_file(file)))
         die("the report would overwrite its own log, %s", file);
     if (output && !freopen(output, "w", stdout))
         die("cannot write %s: %s", output, strerror(errno));
-    printf(
-        "# Agent Quarantine Session Report\n\nSession %s, from %s to %s.\n\n## Summary\n\n"
-        "- Commands observed: %ld\n- Allowed: %ld\n- Asked: %ld\n- Blocked: %ld\n- Preflight findings: %ld\n",
-        session_id ? code(session_id, 100, 0) : "unknown",
-        first_time ? prose(first_time) : "an unknown time",
-        last_time ? prose(last_time) : "an end that the log does not record", commands,
-        commands - entries[BLOCKED], entries[QUESTIONS], entries[BLOCKED], entries[FINDINGS]);
+    printf("# Agent Quarantine Session Report\n\nSession %s, from %s to %s.\n\n",
+           code(or_else(session_id, "unknown"), 100, 0), prose(or_else(first_time, "some time")),
+           prose(or_else(last_time, "an end that the log does not record")));
+    printf("## Summary\n\n- Commands observed: %ld\n- Allowed: %ld\n- Asked: %ld\n- Blocked: %ld\n"
+           "- Preflight findings: %ld\n",
+           commands, commands - entries[BLOCKED], entries[QUESTIONS], entries[BLOCKED],
+           entries[FINDINGS]);
     if (entries[DAMAGE])
         printf("- Damaged lines skipped: %ld\n", entries[DAMAGE]);
     for (i = 0; i < SECTIONS; i++) {
@@ -216,14 +208,13 @@ void report(const char *file, const char *output) {
             die("cannot write a temporary file: %s", strerror(errno));
         while (sections[i] && (got = fread(block, 1, sizeof block, sections[i])))
             fwrite(block, 1, got, stdout);
-        if (i == TIMELINE && own + unplaced)
-            printf(
-                "\nNot shown: %ld of the agent's own housekeeping, %ld beneath much earlier commands.\n",
-                own, unplaced);
+        if (i == TIMELINE && own)
+            printf("\nNot shown: %ld commands of the agent's own housekeeping.\n", own);
+        if (i == TIMELINE && unplaced)
+            printf("\nNot counted here: %ld commands beneath much earlier ones.\n", unplaced);
     }
-    puts(
-        "\n## Limitations\n\n"
-        "Agent Quarantine is a safety belt, not a sandbox. This lists the commands that were started,\n"
-        "not what a program did once it ran. Without a hook, the agent's built-in file tools are not\n"
-        "seen; under shims, nor are programs started by their full path. See agent-quarantine(7).");
+    puts("\n## Limitations\n\nAgent Quarantine is a safety belt, not a sandbox. This lists the\n"
+         "commands that were started, not what a program did once it ran. Without a hook, the\n"
+         "agent's built-in file tools are not seen; under shims, nor are programs started by\n"
+         "their full path. See agent-quarantine(7).");
 }

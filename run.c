@@ -3,8 +3,6 @@
  * the gate needs that ancestry, and Ctrl-Z needs an agent that leads no terminal session. */
 #include "aq.h"
 
-extern char **environ;
-
 static const char *directory;
 static pid_t agent;
 static int line, own_terminal = -1, status = -1;
@@ -12,7 +10,7 @@ static int line, own_terminal = -1, status = -1;
 static void drop_secrets(void) {
     char **from, **to;
     for (from = to = environ; *from; from++)
-        if (!one_of(lower(copy_n(*from, strcspn(*from, "="))),
+        if (!one_of(lower(up_to(*from, "=")),
                     "*token* *secret* *password* *credential* *apikey* *api_key*"))
             *to++ = *from;
     *to = NULL;
@@ -22,7 +20,7 @@ static void drop_secrets(void) {
 static void become_agent(const Request *request, int parent) {
     const char *shims = absolute(directory, "shims"), *token;
     const char *shell = absolute(shims, base_name(variable("SHELL", "sh")));
-    int listener = policy.intercept == INTERCEPT_SHIMS ? -1 : gate_install();
+    int listener = policy.intercept == INTERCEPT_SHIMS ? -1 : gate_install(parent);
     Note note;
     send_note(parent, NOTE_ANSWER, session.no_setuid, listener,
               listener < 0 ? strerror(errno) : "");
@@ -45,14 +43,12 @@ static void become_agent(const Request *request, int parent) {
     _exit(execute(request->path, &request->argv));
 }
 
-static void finish(int code) NO_RETURN;
-static void finish(int code) {
+static NO_RETURN void finish(int code) {
     Buf event = {0};
     tend_question(1);
     gate_sweep();
     log_event(&event, "session_end");
-    put(&event, "}\n");
-    log_write(event.s);
+    log_write(concat(event.s, "}\n", ""));
     remove_tree(directory);
     send_note(line, NOTE_EXIT, 0, code, "");
     _exit(0);
@@ -67,7 +63,7 @@ static void give_up(const char *message) {
 static int open_door(const Request *request) {
     const Agent *known = agent_at(request->cwd, request->path);
     const char *failure;
-    int pair[2];
+    int pair[2], hooked = known && one_of(known->name, HOOKED_AGENTS);
     Note note;
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) || (agent = fork()) < 0)
         die("cannot start a process: %s", strerror(errno));
@@ -93,17 +89,13 @@ static int open_door(const Request *request) {
         die("the exec gate cannot be installed here: %s; try --intercept shims", failure);
     if (!session.gated)
         make_shims(absolute(directory, "shims"));
-    say("guarding with %s; log: %s",
-        session.gated ? "the exec gate"
-        : policy.intercept == INTERCEPT_SHIMS
-            ? "shims"
-            : format("shims, as the exec gate cannot be installed (%s)", failure),
-        session_log.path);
+    failure = policy.intercept == INTERCEPT_SHIMS
+                  ? "shims"
+                  : format("shims, as the exec gate cannot be installed (%s)", failure);
+    say("guarding with %s; log: %s", session.gated ? "the exec gate" : failure, session_log.path);
     if (!session.gated && known && !known->seen_by_shims)
-        say("shims miss most of what %s runs%s", known->name,
-            equal(known->name, "aider")
-                ? ""
-                : format("; add its hook: aq hook --setup %s", known->name));
+        say("shims miss most of what %s runs%s%s", known->name,
+            hooked ? "; add its hook: aq hook --setup " : "", hooked ? known->name : "");
     return private_fd(pair[0]);
 }
 
@@ -252,21 +244,21 @@ static int run_nested(const Request *request) {
     return refused ? EXIT_REFUSED : shim(request->argv);
 }
 
-int run(Request *request, const RunOptions *options) {
-    const char *log_dir =
-        options->log_dir ? real_path(absolute(request->cwd, options->log_dir)) : NULL;
+int run(Request *request) {
+
     const char *found = find_program(request->argv.v[0], variable("PATH", "/usr/bin:/bin"));
     int pair[2], master = -1;
     pid_t supervisor;
     request->path = found ? found : request->argv.v[0];
-    if (options->sanitize)
+    if (option("--sanitize-env"))
         drop_secrets();
     keep_agent_local(request);
     if (session_is_alive())
         return run_nested(request);
-    log_open(log_dir, concat("aq_", random_hex(), ""), request->cwd);
-    if (options->preflight)
-        preflight_log(options->quiet_preflight);
+    log_open(option("--log-dir") ? real_file(option("--log-dir")) : NULL,
+             concat("aq_", random_hex(), ""), request->cwd);
+    if (!option("--no-preflight"))
+        preflight_log(option("--json") != NULL);
     if (has_terminal())
         own_terminal = open_terminal(&master);
     directory = absolute(place.tmp, concat("aq-", random_hex(), ""));

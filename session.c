@@ -20,13 +20,8 @@ typedef struct {
     int class;
 } Command;
 
-typedef struct Approval {
-    char *key;
-    struct Approval *next;
-} Approval;
-
 Session session;
-static Approval *approvals;
+static List approvals; /* kinds and exact commands, outside the arena */
 static unsigned long last_id;
 static Origin hooked; /* the latest call that only a hook could show */
 static struct {
@@ -52,10 +47,8 @@ static void find_standing(Command *c, const Origin *from) {
     }
     if (from->role != ROLE_AGENT && from->role != ROLE_HOUSEKEEPING)
         return;
-    if (c->script &&
-        (has_mark(agent->housekeeping,
-                  inner || last == c->script ? c->script : concat(c->script, " ", last)) ||
-         listed(&session.configured, c->script)))
+    last = c->script && !inner && last != c->script ? concat(c->script, " ", last) : c->script;
+    if (last && (has_mark(agent->housekeeping, last) || listed(&session.configured, c->script)))
         o->role = ROLE_HOUSEKEEPING;
     else if (inner || (c->script && agent->opener && strstr(c->script, agent->opener)))
         return; /* what only looks like an envelope is judged whole */
@@ -143,18 +136,9 @@ static void weigh(Command *c, const Origin *from) {
         o->role = ROLE_HOST; /* it may be an agent that has no row */
 }
 
-static int is_approved(const char *key) {
-    const Approval *a = approvals;
-    while (a && !equal(a->key, key))
-        a = a->next;
-    return a != NULL;
-}
-
 static void approve(const char *key) {
-    Approval *a = keep(NULL, sizeof *a);
-    a->key = keep_text(key);
-    a->next = approvals;
-    approvals = a;
+    approvals.v = keep(approvals.v, (approvals.n + 1) * sizeof *approvals.v);
+    approvals.v[approvals.n++] = keep_text(key);
 }
 
 static const char *kind_of(const Finding *f) {
@@ -162,7 +146,7 @@ static const char *kind_of(const Finding *f) {
 }
 
 static const char *logged_command(const Command *c) {
-    return c->request.script || c->shown == c->script ? loggable(c->shown) : join(&c->logged, " ");
+    return c->shown == c->script ? loggable(c->shown) : join(&c->logged, " ");
 }
 
 static const char *events_for(Command *c, int passes, const char *approval) {
@@ -204,9 +188,10 @@ static void close_question(void) {
 
 /* Puts the question, one at a time. Returns the answer, or NULL while there is none. */
 static const char *ask(Command *c, const char *ticket, const char *exact) {
+    static const char *const names[] = {"deny", "allow-once", "allow-session", "allow-kind",
+                                        "allow-workspace"};
     const char *asker = concat(ticket, " ", exact);
     const Finding *f;
-    int saved = 1;
     if (!question.asker) {
         question.asker = keep_text(asker);
         question.denial = keep_text(events_for(c, 0, "deny-unanswered"));
@@ -221,31 +206,29 @@ static const char *ask(Command *c, const char *ticket, const char *exact) {
         return NULL;
     close_question();
     for (f = c->verdict.findings; f && strchr("rw", question.answer); f = f->next) {
-        if (f->action == ASK && !(f->flags & INSISTENT)) {
-            approve(kind_of(f));
-            saved &= question.answer == 'w' &&
-                     (listed(&policy.always, kind_of(f)) || !policy_remember(kind_of(f)));
-        }
+        if (f->action != ASK || f->flags & INSISTENT)
+            continue;
+        approve(kind_of(f));
+        if (question.answer == 'w' && !listed(&policy.always, kind_of(f)) &&
+            policy_remember(kind_of(f)))
+            question.answer = 'r'; /* it could not be kept, and the log says so */
     }
     if (question.answer == 's')
         approve(exact);
-    if (strchr("rw", question.answer))
-        return saved && question.answer == 'w' ? "allow-workspace" : "allow-kind";
-    return question.answer == 'a'   ? "allow-once"
-           : question.answer == 's' ? "allow-session"
-                                    : "deny";
+    return names[one_of(format("%c", question.answer), "a s r w")];
 }
 
 /* How an ask is settled, by its name in the log, or NULL if it must wait. */
 static const char *settle(Command *c, const char *ticket) {
     const char *exact = concat(c->request.cwd, "\n", c->shown);
     const Finding *f;
-    int open = 0, always = 1, low = 1, answered = question.asker && question.answer;
+    int open = 0, always = 1, low = 1;
     for (f = c->verdict.findings; f; f = f->next) {
         if (f->action != ASK || (!(f->flags & INSISTENT) && listed(&policy.always, kind_of(f))))
             continue;
         always = 0;
-        if (f->flags & INSISTENT || !(is_approved(kind_of(f)) || is_approved(exact))) {
+        if (f->flags & INSISTENT ||
+            !(listed(&approvals, kind_of(f)) || listed(&approvals, exact))) {
             open = 1;
             low &= f->risk == LOW;
         }
@@ -256,7 +239,7 @@ static const char *settle(Command *c, const char *ticket) {
         return always ? "allow-workspace-remembered" : "allow-session-remembered";
     if (low && policy.mode == ALLOW)
         return "mode-allow-low-risk";
-    if (session.terminal || (answered && starts_with(question.asker, concat(ticket, " ", ""))))
+    if (session.terminal)
         return ask(c, ticket, exact);
     if (low && !policy.deny_unattended)
         return "non-interactive-allow-low-risk";
@@ -264,14 +247,12 @@ static const char *settle(Command *c, const char *ticket) {
 }
 
 static const char *why_denied(const Command *c, const char *approval) {
-    const char *cause = equal(approval, "deny") ? "the user denied it"
-                        : equal(approval, "mode-block")
-                            ? "the mode is block, which refuses every question"
-                            : "there is no terminal on which to ask";
-    return format(
-        "Not approved: %s.\nThe user can allow it with `aq run --allow %s`, or under `rules` or\n"
-        "`allow_commands` in a trusted policy.",
-        cause, join(&c->verdict.rule_ids, " --allow "));
+    static const char *const causes[] = {"there is no terminal on which to ask",
+                                         "the user denied it", "the mode is block"};
+    return format("Not approved: %s.\nThe user can allow it with `aq run --allow %s`, or under\n"
+                  "`rules` or `allow_commands` in a trusted policy.",
+                  causes[one_of(approval, "deny mode-block")],
+                  join(&c->verdict.rule_ids, " --allow "));
 }
 
 /* Why a command that the rules would let through, or ask about, cannot run here. */
@@ -283,9 +264,11 @@ static const char *obstacle(const Command *c, const Origin *from) {
         if (f->rule == PRIVILEGE && one_of(base_name(f->program), ELEVATORS))
             return "Under the exec gate no program can gain privileges, so this cannot work.\n"
                    "The user can start the session with `aq run --intercept shims`.";
-    return c->origin.role == ROLE_AGENT && !from->agent
-               ? agent_would_escape(c->origin.agent, &c->request.argv)
-               : NULL;
+    if (c->origin.role == ROLE_AGENT && !from->agent &&
+        agent_would_escape(c->origin.agent, &c->request.argv))
+        return "Codex would hand its commands to a background server outside this session.\n"
+               "Start it as `codex --no-daemon`, or as `aq run -- codex`.";
+    return NULL;
 }
 
 Decision decide(const Request *request, const Origin *from, const char *ticket) {
@@ -300,10 +283,9 @@ Decision decide(const Request *request, const Origin *from, const char *ticket) 
     c.parent = from->id;
     if (!request->script)
         identify(&c, from);
-    c.shown = request->script ? (request->label ? request->label : request->script)
-              : c.script && c.origin.standing == CALL ? c.script
-                                                      : join(&c.request.argv, " ");
     c.request.is_call = c.origin.standing == CALL;
+    c.script = request->script ? or_else(request->label, request->script) : c.script;
+    c.shown = c.script && c.request.is_call ? c.script : join(&c.request.argv, " ");
     c.verdict = classify(&c.request);
     weigh(&c, from);
     c.logged = redact_arguments(&c.request.argv);

@@ -6,8 +6,6 @@
 #include <spawn.h>
 #include <sys/file.h>
 
-extern char **environ;
-
 enum { TICKET, TOKEN, AGENT, DIRECTORY, HOME, LABEL, SUBJECT, ARGUMENTS };
 enum { OUTCOME = 1, TEXT, NEW_TOKEN, REPLY_FIELDS };
 
@@ -147,7 +145,7 @@ void make_shims(const char *dir) {
     if (!place.self || symlink(place.self, first)) /* the rest are more names for it: far quicker */
         die("cannot link a shim to this program's own file; start it by its path");
     for (i = 0; i < path.n; i++) {
-        const char *real = real_path(absolute(current_directory(), path.v[i]));
+        const char *real = real_file(path.v[i]);
         DIR *stream = listed(&seen, real) ? NULL : opendir(real);
         push(&seen, real);
         while (stream && (entry = readdir(stream)))

@@ -13,8 +13,7 @@ const char *variable(const char *name, const char *fallback) {
 }
 
 const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return after_last(path, '/');
 }
 
 const char *dir_name(const char *path) {
@@ -88,6 +87,11 @@ const char *current_directory(void) {
     if (!getcwd(dir, sizeof dir))
         die("cannot find the current directory: %s", strerror(errno));
     return copy_n(dir, strlen(dir));
+}
+
+/* The real path of a name that the user gave. */
+const char *real_file(const char *name) {
+    return real_path(*name == '/' ? name : absolute(current_directory(), name));
 }
 
 /* The nearest directory upward that holds name, or NULL. */

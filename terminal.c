@@ -157,12 +157,10 @@ static int read_answer(struct pollfd *watched, Buf *line, int *pasting) {
         for (i = 0; i < got && !*pasting && !memchr(keys, '\033', got); i++) {
             if (keys[i] == '\3' || keys[i] == '\4')
                 return 'd';
-            if (keys[i] == '\r' || keys[i] == '\n')
-                return !line->len ? 'd'
-                       : line->len == 1 && strchr("asrwd", *line->s) &&
-                               !keys[i + strspn(keys + i, "\r\n")]
-                           ? *line->s
-                           : '?';
+            if ((keys[i] == '\r' || keys[i] == '\n') && !keys[i + strspn(keys + i, "\r\n")])
+                return !line->len                                    ? 'd'
+                       : line->len == 1 && strchr("asrwd", *line->s) ? *line->s
+                                                                     : '?';
             if ((keys[i] == '\b' || keys[i] == 0x7f) && line->len) {
                 line->len--;
                 show("\b \b");
@@ -197,16 +195,15 @@ static void take_signal(int fd) {
 static void put_question(const char *text, int serial, struct pollfd *watched) {
     struct termios theirs;
     unsigned long start;
-    int draws = !tcgetattr(master, &theirs) && !(theirs.c_lflag & ICANON), answer = '?',
-        pasting = 0;
+    int draws = !tcgetattr(master, &theirs) && !(theirs.c_lflag & ICANON);
+    int answer = '?', pasting = 0;
     drain_output();
     set_aside(draws, 1);
-    show(concat(use_colour(screen) ? "\a\n\033[0;1m" : "\a\n", copy_n(text, strcspn(text, "\n")),
+    show(concat(use_colour(screen) ? "\a\n\033[0;1m" : "\a\n", up_to(text, "\n"),
                 use_colour(screen) ? "\033[0m" : ""));
-    show(concat(
-        text + strcspn(text, "\n"),
-        "\n  [a] allow once                      [s] this command, for the session\n",
-        "  [r] this kind, for the session      [w] this kind, always in this workspace\n  [d] deny (or Enter)\n"));
+    show(text + strcspn(text, "\n"));
+    show("\n  [a] allow once    [s] this command, for the session    [d] deny (or just Enter)\n"
+         "  [r] this kind, for the session    [w] this kind, always in this workspace\n");
     while (answer == '?') {
         Buf line = {0};
         tcflush(0, TCIFLUSH);
@@ -245,10 +242,8 @@ static void relay_input(struct pollfd *watched) {
     if (watched[2].revents) {
         if ((count = read(0, keys, sizeof keys)) <= 0)
             hang_up();
-        else
-            last_key = *keys == '\033' || keys[count - 1] == '\r' || keys[count - 1] == '\n'
-                           ? 0
-                           : milliseconds();
+        else if (*keys != '\033') /* a report, or a key that is no part of a sentence */
+            last_key = strchr("\r\n", keys[count - 1]) ? 0 : milliseconds();
     }
     if (count > 0 && (done = write(master, keys, count)) > 0)
         memmove(keys, keys + done, count -= done);

@@ -12,7 +12,8 @@ static int names_a_file(const char *word) {
     const char *ending = strrchr(base_name(word), '.');
     return one_of(word, ". .. */ ./* ../* :/*") || strpbrk(word, GLOBS "*") ||
            (ending && isalpha((unsigned char)ending[1]) && !equal(ending, ".x")) ||
-           (!access(resolve(word), F_OK) && !is_directory(resolve(word)));
+           (!access(resolve(word), F_OK) &&
+            access(concat(place.workspace, "/.git/refs/heads/", word), F_OK));
 }
 
 void do_git(Call *call) {
@@ -41,7 +42,7 @@ void do_git(Call *call) {
         call->rule = READ_ONLY;
     if (call->rule == EDIT && !one_of(verb, "init") && !inside(resolve("."), place.workspace) &&
         !is_temporary(resolve(".")))
-        writes(".");
+        apply('w', ".");
 }
 
 /* What find prints or hands on: each starting point with each name that it asks for. */
@@ -81,9 +82,9 @@ void do_find(Call *call) {
     for (; i < argv->n; i++) {
         List command = {0};
         for (j = 0; j < paths.n && equal(argv->v[i], "-delete") && spend(STEPS, 1); j++)
-            removes(paths.v[j], 1);
+            apply('D', paths.v[j]);
         if (one_of(argv->v[i], "-fprint* -fls") && i + 1 < argv->n)
-            writes(argv->v[++i]);
+            apply('w', argv->v[++i]);
         else if (one_of(argv->v[i], "-*name -*path -*regex -printf"))
             i++;
         else if (one_of(argv->v[i], "-exec -execdir -ok -okdir"))
@@ -101,7 +102,9 @@ static int seeks_secrets(const char *pattern) {
 }
 
 void do_grep(Call *call) {
-    List patterns = values_of(call, "-e --regexp"), only = {0}, except = {0}, dirs;
+    List patterns = values_of(call, "-e --regexp"), except = values_of(call, "--exclude");
+    List only = {0}, dirs;
+    const char *name;
     List globs = values_of(call, "--include -g --glob --iglob");
     int is_grep = !one_of(call->name, "rg ag ack"), i, seeks = 0;
     int lists = has(call, is_grep ? "-l -L --files-with*" : "-l --files*");
@@ -112,27 +115,23 @@ void do_grep(Call *call) {
     dirs = slice(&call->operands, call->named);
     if (!dirs.n && (is_grep || !judge.input))
         push(&dirs, ".");
-    except = values_of(call, "--exclude");
     for (i = 0; i < globs.n; i++) {
         push(*globs.v[i] == '!' ? &except : &only, globs.v[i] + (*globs.v[i] == '!'));
         if (*globs.v[i] != '!' && !silent)
-            uses(as_glob(globs.v[i]));
+            apply('u', as_glob(globs.v[i]));
     }
     for (i = 0; i < patterns.n; i++)
         seeks |= seeks_secrets(patterns.v[i]) || has(call, "-v");
-    for (i = 0; i < dirs.n && (!is_grep || has(call, "-r -R -d --recursive --dereference-r*"));
-         i++) {
+    for (i = 0; i < dirs.n && (!is_grep || has(call, "-r -R -d --*recursive")); i++) {
         if (!operand(call, 0) && patterns.n)
-            reads(".", 0);
+            apply('v', ".");
         if (seeks && !silent && !has(call, "-t --type"))
             searches(dirs.v[i], &only, &except, is_grep || has(call, "-. -uu* --hidden"));
     }
-    for (i = 0; lists && i < dirs.n; i++) {
-        emit(concat(dirs.v[i], strpbrk(dirs.v[i], GLOBS) ? "" : "/" ANY_FILE "/", ""));
-        emit(strpbrk(dirs.v[i], GLOBS) ? "\n"
-             : only.n == 1             ? concat(as_glob(only.v[0]), "\n", "")
-                                       : ANY_FILE "\n");
-    }
+    name = only.n == 1 ? as_glob(only.v[0]) : ANY_FILE;
+    for (i = 0; lists && i < dirs.n; i++)
+        emit(concat(dirs.v[i], strpbrk(dirs.v[i], GLOBS) ? "" : concat("/" ANY_FILE "/", name, ""),
+                    "\n"));
     call->prints = lists ? '-' : silent ? 'n' : has(call, "-o") ? 0 : '<';
 }
 
@@ -143,6 +142,8 @@ static const char *script_of(Call *call, const char *options) {
         note(PROJECT_CODE, call->name, 0);
     else if (!scripts.n && operand(call, 0))
         push(&scripts, call->operands.v[call->named++]);
+    if (scripts.n && strpbrk(scripts.v[0], UNRESOLVED) && !scripts.v[0][1]) /* wholly unknown */
+        inline_code(scripts.v[0]);
     return as_text(join(&scripts, "\n"));
 }
 
@@ -172,7 +173,7 @@ void do_sed(Call *call) {
             rest = p + strspn(p, " ");
             p = skip_delimited(p, '\n');
             if (strchr("erRwW", command))
-                apply(command == 'e' ? 'i' : tolower(command), copy_n(rest, strcspn(rest, "\n")));
+                apply(command == 'e' ? 'i' : tolower(command), up_to(rest, "\n"));
         }
     }
 }
@@ -234,12 +235,12 @@ void do_printenv(Call *call) {
     for (i = 0; i < call->operands.n || !i; i++)
         if (!operand(call, i) || is_secret_name(operand(call, i)) ||
             strpbrk(operand(call, i), UNRESOLVED))
-            note(SECRET_PRINT, operand(call, i) ? operand(call, i) : "every variable", 0);
+            note(SECRET_PRINT, or_else(operand(call, i), "every variable"), 0);
 }
 
 void do_tar(Call *call) {
     List archives, none = {0}, except;
-    int i;
+    int i, creates;
     if (call->argv.n > 1 && *call->argv.v[1] != '-') { /* the old style: tar cfz FILE */
         const char *keys = call->argv.v[1];
         call->argv.v[1] = concat("-", replace(keys, "f", ""), strchr(keys, 'f') ? "f" : "");
@@ -248,17 +249,16 @@ void do_tar(Call *call) {
     }
     archives = values_of(call, "-f --file");
     except = values_of(call, "--exclude");
-    if (has(call, "-c -r -u --create --append --update") && archives.n)
-        writes(archives.v[0]);
+    creates = has(call, "-c -r -u --create --append --update");
+    if (creates && archives.n)
+        apply('w', archives.v[0]);
     for (i = 0; i < call->options.n; i++) /* -C moves only what follows, not the archive */
         if (call->values.v[i] && one_of(call->options.v[i], "-C --directory"))
             change_directory(call->values.v[i]);
     if (has(call, "-x --extract --get") && !has(call, "-O --to-stdout"))
-        writes(has(call, "-P --absolute-names") ? ANY_TEXT : ".");
-    if (!has(call, "-c -r -u --create --append --update"))
-        return;
-    call->kinds = has(call, "--remove-files") ? "m" : "c";
-    for (i = 0; i < call->operands.n; i++)
+        apply('w', has(call, "-P --absolute-names") ? ANY_TEXT : ".");
+    call->kinds = !creates ? "t" : has(call, "--remove-files") ? "m" : "c";
+    for (i = 0; creates && i < call->operands.n; i++)
         searches(call->operands.v[i], &none, &except, 1);
 }
 
@@ -271,9 +271,8 @@ void do_dd(Call *call) {
 
 /* A patch names the files that it changes, in the unified format or in that of apply_patch. */
 void do_patch(Call *call) {
-    const char *text =
-        equal(call->name, "patch") || !operand(call, 0) ? judge.input : operand(call, 0);
-    List lines = split(text ? text : "", "\r\n");
+    const char *text = equal(call->name, "patch") ? NULL : operand(call, 0);
+    List lines = split(or_else(text, or_else(judge.input, "")), "\r\n");
     int i;
     for (i = 0; i < lines.n; i++) {
         const char *line = lines.v[i] + strspn(lines.v[i], " ");
@@ -281,8 +280,7 @@ void do_patch(Call *call) {
             (strstr(line, " File: ") || starts_with(line, "*** Move to: ")))
             apply(line[4] == 'D' ? 'd' : 'w', strchr(line, ':') + 2);
         else if (starts_with(line, "+++ "))
-            writes(copy_n(line + 4, strcspn(line + 4, "\t")) +
-                   (starts_with(line + 4, "b/") ? 2 : 0));
+            apply('w', up_to(line + 4, "\t") + (starts_with(line + 4, "b/") ? 2 : 0));
     }
 }
 
@@ -290,7 +288,7 @@ void do_http(Call *call) {
     int i;
     for (i = 0; i < call->argv.n; i++)
         if (starts_with(lower(call->argv.v[i]), "file://"))
-            reads(call->argv.v[i] + strlen("file://"), 1);
+            apply('r', call->argv.v[i] + strlen("file://"));
 }
 
 void do_dns(Call *call) {
@@ -311,8 +309,7 @@ void do_socket(Call *call) {
         note(REVERSE_SHELL, NULL, 0);
     for (i = 0; i < words.n && equal(call->name, "socat"); i++)
         if (one_of(words.v[i], "file:* open:* gopen:*"))
-            reads(copy_n(strchr(words.v[i], ':') + 1, strcspn(strchr(words.v[i], ':') + 1, ",")),
-                  1);
+            apply('r', up_to(strchr(words.v[i], ':') + 1, ","));
     emit(FROM_SOCKET);
 }
 
@@ -339,26 +336,24 @@ void do_container(Call *call) {
         note(PRIVILEGED_CONTAINER, NULL, 0);
     for (i = 0; i < volumes.n; i++) {
         List fields = split(volumes.v[i], ",");
-        const char *source = copy_n(volumes.v[i], strcspn(volumes.v[i], ":"));
-        if (!strchr(volumes.v[i], ':'))
-            source = ""; /* an anonymous volume */
+        const char *source = strchr(volumes.v[i], ':') ? up_to(volumes.v[i], ":") : "";
         for (j = 0; j < fields.n; j++)
             if (one_of(fields.v[j], "src=* source=*"))
                 source = strchr(fields.v[j], '=') + 1;
         if (*source && strchr("/." UNRESOLVED, *source))
-            mounts(source);
+            apply('M', source);
     }
 }
 
 /* A tool that the workspace has installed is its own code. Any other comes from the registry. */
 void do_npx(Call *call) {
-    const char *tool = operand(call, 0) ? operand(call, 0) : "";
+    const char *tool = or_else(operand(call, 0), "");
     const char *dir = find_upward(resolve("."), concat("node_modules/.bin/", tool, ""));
     if (dir && inside(dir, place.workspace) && !strchr(tool, '/') && !has(call, "-p --package"))
         call->rule = PROJECT_CODE;
     if (*tool && call->rule == INSTALL) {
         List argv = slice(&call->operands, call->named);
-        argv.v[0] = copy_n(base_name(tool), strcspn(base_name(tool), "@"));
+        argv.v[0] = up_to(base_name(tool), "@");
         call->kinds = "z";
         if (program_class(argv.v[0]) != IS_BUILD_TOOL)
             run_program(&argv, NOTHING);

@@ -199,6 +199,20 @@ char *copy_n(const char *text, size_t len) {
     return memcpy(alloc(len + 1), text, len);
 }
 
+const char *up_to(const char *text, const char *stops) {
+    return copy_n(text, strcspn(text, stops));
+}
+
+/* All of the text if c is not in it. */
+const char *after_last(const char *text, int c) {
+    const char *found = strrchr(text, c);
+    return found ? found + 1 : text;
+}
+
+const char *or_else(const char *text, const char *fallback) {
+    return text ? text : fallback;
+}
+
 const char *lower(const char *text) {
     char *copy = copy_n(text, strlen(text)), *p;
     for (p = copy; *p; p++)
@@ -281,7 +295,8 @@ int one_of(const char *text, const char *patterns) {
         const char *end = patterns;
         while ((unsigned char)*end > ' ' && *end != '|')
             end++;
-        if ((*patterns == *text || *patterns == '*') && match(text, patterns, end))
+        if ((*patterns == *text || *patterns == '*' || *patterns == '%') &&
+            match(text, patterns, end))
             return position;
         patterns = end + (*end != 0);
     }

@@ -30,12 +30,16 @@ static void fuzz_judge(const char *text) {
 }
 
 /* Stands in for preflight.c, which is left out. */
-void report_finding(int kind, int line, const char *detail) {
-    if (kind < 0 || line < 0 || !detail)
+const char *scanned_file;
+void report_finding(const char *id, int line, const char *detail) {
+    if (!id || line < 0 || !detail)
         abort();
 }
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
+    static FileReader *const readers[] = {read_instructions, read_settings, read_toml,
+                                          read_git_config,   read_yaml,     read_makefile,
+                                          read_dockerfile,   read_script,   read_program};
     const char *target = variable("TARGET", "judge"), *text;
     Mark mark;
     Error error;
@@ -56,10 +60,9 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
         List words = split(text, " ");
         redact_arguments(&words);
         check_json(loggable(text));
-    } else {
-        if (*text)
-            detect((unsigned char)*text % (READ_PROGRAM + 1), *text & 1 ? "package.json" : "a.b",
-                   text + 1);
+    } else if (*text) {
+        scanned_file = *text & 1 ? "package.json" : "a.b";
+        readers[(unsigned char)*text / 2 % COUNT(readers)](text + 1);
     }
     arena_release(mark);
     return 0;
