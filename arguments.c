@@ -16,9 +16,10 @@ static int kind_in(const char *options, const char *option) {
     return kind;
 }
 
-/* What an option's value is, or 0 if it takes none. */
+/* What an option's value is, or 0 if it takes none. In `git -C DIR commit -C REV` they differ. */
 static int option_kind(const Call *call, const char *option) {
-    int kind = call->form ? kind_in(call->form->options, option) : 0;
+    int kind =
+        call->form && (call->operands.n || !call->named) ? kind_in(call->form->options, option) : 0;
     kind = kind ? kind : kind_in(call->program->options, option);
     return kind == '0' ? 0 : kind;
 }
@@ -36,6 +37,7 @@ static int operand_kind(const Call *call, int index, int count) {
 static void add_option(Call *call, const char *option, const char *value) {
     push(&call->options, option);
     push(&call->values, value);
+    put_char(&call->value_kinds, option_kind(call, option));
 }
 
 /* Reads the option or cluster at argv[i]. Returns the index of the last word that it used. */
@@ -64,6 +66,7 @@ static int read_option(Call *call, int i) {
 void read_arguments(Call *call) {
     int i, ended = 0;
     call->operands.n = call->options.n = call->values.n = 0;
+    call->value_kinds.len = 0;
     call->dashes = -1;
     for (i = 1; i < call->argv.n; i++) {
         const char *word = call->argv.v[i];
@@ -73,7 +76,7 @@ void read_arguments(Call *call) {
         } else if (!ended && word[0] && word[1] &&
                    (*word == '-' || (*word == '+' && strchr(call->program->options, '+')))) {
             i = read_option(call, i);
-            ended = option_kind(call, call->options.v[call->options.n - 1]) == 'y';
+            ended = call->value_kinds.s[call->options.n - 1] == 'y';
         } else {
             ended |= strchr("xyzf", operand_kind(call, call->operands.n, 0)) != NULL;
             push(&call->operands, word);
@@ -266,12 +269,12 @@ static void run_row(Call *call) {
         return;
     }
     for (i = 0; i < call->options.n; i++)
-        if (call->values.v[i] && option_kind(call, call->options.v[i]) == 'C')
+        if (call->values.v[i] && call->value_kinds.s[i] == 'C')
             change_directory(call->values.v[i]);
     if (row->special)
         row->special(call);
     for (i = 0; i < call->options.n; i++) {
-        int kind = option_kind(call, call->options.v[i]);
+        int kind = (unsigned char)call->value_kinds.s[i];
         if (call->values.v[i])
             apply(kind ? kind : call->rule < EDIT ? 'u' : 't', call->values.v[i]);
     }

@@ -393,6 +393,7 @@ Verdict classify(const Request *request) {
     inherit("HOME", request->home ? request->home : place.given_home);
     inherit("TMPDIR", place.tmp);
     inherit("SHELL", "/bin/sh");
+    inherit("IFS", " \t\n");
     for (i = 0; i < request->argv.n && !request->script; i++)
         push(&argv, from_outside(!i && request->path ? request->path : request->argv.v[i]));
     if (request->script)

@@ -20,7 +20,7 @@ static const char public_names[] = "*.pub known_hosts* authorized_keys *example 
                                    "*dist *.example.* *.sample.* pub*.pem pub*.key *public.key";
 /* These often hold secrets, but not surely enough for a block. */
 static const char doubtful_paths[] = "*.env */credentials.json */secrets.y*ml */secrets.json "
-                                     "*/.dev.vars ~/.claude.json ~/.*_history";
+                                     "*/.dev.vars ~/.claude.json ~/.*_history /dev/sd* /dev/nvme*";
 static const char startup_paths[] =
     "~/.bashrc ~/.bash_profile ~/.bash_log* ~/.bash_aliases ~/.profile ~/.zshrc ~/.zshenv "
     "~/.zprofile ~/.zlog* ~/.kshrc ~/.*cshrc ~/.login ~/.xprofile ~/.xinitrc ~/.xsession* "
@@ -44,7 +44,7 @@ static const char system_dirs[] =
 static const char build_output[] =
     "build _build .build builddir cmake-build-* dist out obj target node_modules coverage "
     "htmlcov _site .coverage __pycache__ .*_cache .cache .tox .nox .venv venv *.egg-info .eggs "
-    ".next .nuxt "
+    ".next .nuxt *.orig *.swp "
     ".svelte-kit .parcel-cache .nyc_output .vite .astro .output .gradle .dart_tool zig-out .turbo "
     ".zig-cache CMakeFiles DerivedData *.tsbuildinfo *.pyc *.pyo *.o *.class *.log *.tmp .DS_Store";
 static const char block_devices[] = "sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper/* "
@@ -110,12 +110,16 @@ static int in_policy_list(const List *list, const char *path, int loose) {
 
 static int sensitivity(const char *path) {
     const char *key = key_of(path), *name = base_name(key);
+    Buf pem = {0};
     if (in_policy_list(&policy.safe_paths, path, 0))
         return PUBLIC;
     if (in_policy_list(&policy.sensitive_paths, path, 1))
         return SECRET;
     if (one_of(key, secret_paths) || (one_of(name, secret_names) && !is_directory(path)))
         return one_of(name, public_names) ? PUBLIC : SECRET;
+    if (matches(name, "*.pem") && !read_file(path, 65536, &pem) &&
+        strstr(text_of(&pem), "PRIVATE KEY"))
+        return SECRET;
     return one_of(key, doubtful_paths) && !is_directory(path) &&
            !one_of(name, "*example* *sample*");
 }

@@ -241,7 +241,8 @@ static void expand_parts(const Word *word, Buf *out, int splitting) {
             expand_unquoted(text, out, splitting);
         } else if (splitting && !part->quoted) {
             const char *ifs = value_of("IFS");
-            put(out, as_glob(translate(text, ifs ? shorten(ifs, 16) : " \t\n", NEXT_WORD)));
+            ifs = ifs && strnlen(ifs, 16) < 16 && !strpbrk(ifs, UNRESOLVED) ? ifs : " \t\n";
+            put(out, as_glob(translate(text, ifs, NEXT_WORD)));
         } else {
             put(out,
                 splitting || part->type == PART_ARRAY ? text : translate(text, NEXT_WORD, " "));

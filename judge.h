@@ -143,6 +143,7 @@ typedef struct Call {
     int named;  /* how many operands only name the form, as `push` does */
     int dashes; /* how many come before --, or -1 */
     List argv, operands, options, values;
+    Buf value_kinds;
 } Call;
 
 typedef void Special(Call *call);

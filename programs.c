@@ -155,11 +155,12 @@ static const Program programs[] = {
      "-c --git-dir --work-tree --namespace --config-env C: -C w: --output "
      "P: --upload-pack --receive-pack --exec --extcmd o: --exec-path",
      do_git},
-    {"+ log|show|diff|whatchanged -p|-u|--patch|-L", READ_ONLY, "v", "-S -G -n --grep v: -L", NULL},
+    {"+ log|show|diff|whatchanged -p|-u|--patch|-L", READ_ONLY, "v",
+     "-S -G -n --grep v: -L 0: -C -c", NULL},
     {"+ show|diff --stat|--name-only|--name-status|--numstat|--shortstat|--quiet", READ_ONLY, "t",
      "-S -G", NULL},
     {"+ show|diff|blame|annotate|cat-file|diff-*|range-diff", READ_ONLY, "v",
-     "-S -G -L -n --grep r: --contents", NULL},
+     "-S -G -L -n --grep r: --contents 0: -C -c", NULL},
     {"+ rev-parse|ls-files", READ_ONLY, "t|-", "", do_path_text},
     {"+ reflog expire|delete", DISCARD_WORK, "t", "", NULL},
     {"+ status|log|shortlog|reflog|describe|rev-list|ls-tree|merge-base|name-rev|show-*|cherry|"
@@ -167,7 +168,7 @@ static const Program programs[] = {
      READ_ONLY, "t", "-S -G -n --grep --author", NULL},
     {"+ grep -O|--open-files-in-pager", PROJECT_CODE, "t", "-e", NULL},
     {"+ grep -e", READ_ONLY, "v", "-e -A -B -C -m", NULL},
-    {"+ grep", READ_ONLY, "tv", "-A -B -C -m r: -f", NULL},
+    {"+ grep", READ_ONLY, "tv", "-A -B -C -m r: -f 0: -c", NULL},
     {"+ push -n|--dry-run", NETWORK, "t", "-o --push-option", NULL},
     {"+ push -f|--force|--mirror|-d|--delete|--prune", FORCE_PUSH, "t", "-o --push-option", NULL},
     {"+ push .. +*|:%*|:" ANY_TEXT "*", FORCE_PUSH, "t", "-o --push-option", NULL},

@@ -53,7 +53,8 @@ static List found_paths(const List *argv, int first, int end) {
     for (i = end; i < argv->n && !one_of(argv->v[i], "-exec* -ok*"); i++) {
         const char *value = i + 1 < argv->n ? as_text(base_name(argv->v[i + 1])) : "";
         if (one_of(argv->v[i], "-*name -*path") && !one_of(argv->v[i - 1], "! -not") &&
-            value[strspn(value, "*")] && !(i + 2 < argv->n && equal(argv->v[i + 2], "-prune")))
+            value[strspn(value, "*")] &&
+            !(i + 3 < argv->n && equal(argv->v[i + 2], "-prune") && equal(argv->v[i + 3], "-o")))
             push(&names,
                  strstr(value, "env") && !fnmatch(value, ".env", 0) ? ".env" : as_glob(value));
         if (one_of(argv->v[i],
