@@ -40,7 +40,7 @@
 #define SHIM_DIRS "*/aq-*/shims"
 
 #ifdef __GNUC__
-#define LIKE_PRINTF(n) __attribute__((format(printf, n, n + 1)))
+#define LIKE_PRINTF(n) __attribute__((format(printf, (n), (n) + 1)))
 #define NO_RETURN __attribute__((noreturn))
 #else
 #define LIKE_PRINTF(n)

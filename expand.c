@@ -3,6 +3,7 @@
 #include "judge.h"
 
 #define MAX_WORDS 4096
+#define BUCKETS 509
 
 /* Marks that last only while a word is expanded: unquoted { , } and "this field exists". */
 #define OPEN "\1"
@@ -16,7 +17,7 @@ typedef struct Change {
     Moment previous;
 } Change;
 
-static Variable *buckets[509];
+static Variable *buckets[BUCKETS];
 static Moment latest;
 
 static void expand_parts(const Word *word, Buf *out, int splitting);
@@ -27,7 +28,7 @@ void forget_variables(void) {
 }
 
 Variable *find_variable(const char *name) {
-    Variable **link = &buckets[hash(name, 0) % COUNT(buckets)];
+    Variable **link = &buckets[hash(name, 0) % BUCKETS];
     size_t passed = 0;
     for (; *link && !equal((*link)->name, name); passed++)
         link = &(*link)->next;

@@ -12,7 +12,7 @@ enum { BLOCKED, QUESTIONS, FINDINGS, TIMELINE, DAMAGE, SECTIONS };
 
 static const char *const headings[SECTIONS] = {
     "## Blocked commands\n\n", "## Questions\n\n", "## Preflight findings\n\n",
-    "## Timeline\n\n| Time | Command | Verdict | Beneath it |\n|---|---|---|---|\n",
+    "## Timeline\n\n| Time (UTC) | Command | Verdict | Beneath it |\n|---|---|---|---|\n",
     "## Damaged lines\n\n"};
 
 static const char *const answers[][2] = {
@@ -108,7 +108,7 @@ static void take_decision(const Tree *event) {
         close_row(row);
         row->id = atol(field(event, "id"));
         row->text = keep_text(format(
-            "| %s | %s | %s (%.200s)", strlen(time) > 18 ? prose(copy_n(time + 11, 8)) : "",
+            "| %s | %s | %s (%.200s)", prose(strlen(time) == 20 ? copy_n(time + 11, 8) : time),
             code(command, 160, 1), blocked ? "**blocked**" : "allowed", all_of(event, "rule_ids")));
     }
 }
@@ -133,6 +133,13 @@ static void take_event(const Tree *event) {
     }
 }
 
+/* An action that is neither must not be counted as either. */
+static int is_event(const Tree *tree) {
+    return equal(field(tree, "type"), "command_decision")
+               ? one_of(field(tree, "action"), "allow block")
+               : *field(tree, "type");
+}
+
 static void read_log(const char *file) {
     FILE *in = fopen(file, "r");
     Mark mark = arena_mark();
@@ -143,10 +150,11 @@ static void read_log(const char *file) {
     for (number = 1; in && (len = getline(&line, &size, in)) > 0; number++, arena_release(mark)) {
         Error error;
         const Tree *event = json_parse(line, 0, &error);
-        if (member_text(event, "type") && strlen(line) == (size_t)len)
+        if (is_event(event) && strlen(line) == (size_t)len)
             take_event(event);
         else if (strspn(without_bom(line), " \t\r\n") + (without_bom(line) - line) < (size_t)len)
-            add(DAMAGE, format("- line %ld: %s", number, event ? "not an event" : error.cause));
+            add(DAMAGE,
+                format("- line %ld: %s", number, event ? "not a valid event" : error.cause));
     }
     if (!in || ferror(in))
         die("cannot read the log %s: %s", file, strerror(errno));

@@ -38,6 +38,7 @@ static void find_standing(Command *c, const Origin *from) {
         agent && c->script && from->role != ROLE_CALL ? agent_command(agent, c->script) : NULL;
     const char *last = r->argv.v[r->argv.n - 1];
     Origin *o = &c->origin;
+    int marked;
     o->standing = from->role == ROLE_WRAPPER ? WRAPPED : from->role == ROLE_CALL ? BENEATH : CALL;
     o->role = ROLE_CALL;
     if (inner) {
@@ -48,11 +49,11 @@ static void find_standing(Command *c, const Origin *from) {
     if (from->role != ROLE_AGENT && from->role != ROLE_HOUSEKEEPING)
         return;
     last = c->script && !inner && last != c->script ? concat(c->script, " ", last) : c->script;
-    if (last && (has_mark(agent->housekeeping, last) || listed(&session.configured, c->script)))
-        o->role = ROLE_HOUSEKEEPING;
-    else if (inner || (c->script && agent->opener && strstr(c->script, agent->opener)))
+    marked =
+        last && (has_mark(agent->housekeeping, last) || listed(&session.configured, c->script));
+    if (!marked && (inner || (c->script && agent->opener && strstr(c->script, agent->opener))))
         return; /* what only looks like an envelope is judged whole */
-    else if (from->role == ROLE_HOUSEKEEPING || equal(base_name(r->path), "git"))
+    if (marked || from->role == ROLE_HOUSEKEEPING || equal(base_name(r->path), "git"))
         o->role = ROLE_HOUSEKEEPING;
     else if (c->class != IS_SHELL)
         o->role = ROLE_AGENT;
@@ -127,13 +128,12 @@ static void weigh(Command *c, const Origin *from) {
     o->is_git = !c->request.script && equal(base_name(c->request.path), "git");
     if (o->role != ROLE_CALL)
         return;
-    if (starts_agent || (o->interactive && c->class == IS_SHELL && !c->script))
-        o->role = ROLE_HOST;
-    else if (o->standing == WRAPPED && c->class == IS_WRAPPER &&
-             (session.gated || !opaque || equal(place.self, real_path(c->request.path))))
+    if (o->standing == WRAPPED && c->class == IS_WRAPPER &&
+        (session.gated || !opaque || equal(place.self, real_path(c->request.path))))
         o->role = ROLE_WRAPPER;
-    else if (o->standing == WRAPPED && opaque && !c->script && c->class != IS_BUILD_TOOL)
-        o->role = ROLE_HOST; /* it may be an agent that has no row */
+    else if (starts_agent || (o->interactive && c->class == IS_SHELL && !c->script) ||
+             (o->standing == WRAPPED && opaque && !c->script && c->class != IS_BUILD_TOOL))
+        o->role = ROLE_HOST; /* a launcher, a person's shell, or an agent that has no row */
 }
 
 static void approve(const char *key) {

@@ -184,7 +184,9 @@ static void hang_up(void) {
 static void take_signal(int fd) {
     unsigned char byte = 0;
     int number = read(fd, &byte, 1) == 1 ? byte & ~FROM_KERNEL : 0;
-    if (number == SIGWINCH)
+    if (number == SIGCONT) /* the shell has had the terminal meanwhile */
+        set_raw(1);
+    if (number == SIGWINCH || number == SIGCONT)
         copy_size(0);
     else if (number == SIGHUP && byte & FROM_KERNEL && master >= 0)
         hang_up();
@@ -230,7 +232,6 @@ static void suspend(void) {
     kill(0, SIGTSTP);
     tcgetattr(0, &cooked);
     set_raw(1);
-    copy_size(0);
     send_note(supervisor, NOTE_SIGNAL, 0, SIGCONT | FROM_KERNEL, "");
 }
 
@@ -254,7 +255,7 @@ static void relay_input(struct pollfd *watched) {
 /* Returns the agent's status. */
 int attend(int line) {
     static const int signals[] = {SIGHUP,  SIGINT,   SIGQUIT, SIGTERM, SIGUSR1,
-                                  SIGUSR2, SIGWINCH, SIGPIPE, 0};
+                                  SIGUSR2, SIGWINCH, SIGPIPE, SIGCONT, 0};
     struct pollfd watched[4] = {{0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}};
     const char *text = "";
     Note note = {NOTE_WITHDRAWN, 0, 0, 0};

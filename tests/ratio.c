@@ -45,7 +45,7 @@ int main(int argc, char **argv) {
     long peak = 0;
     while (cut < argc && strcmp(argv[cut], "::") != 0)
         cut++;
-    if (runs < 1 || runs > MAX_RUNS || cut + 1 >= argc)
+    if (runs < 1 || runs > MAX_RUNS || cut == 3 || cut + 1 >= argc)
         return 2;
     argv[cut] = NULL;
     for (i = 0; i < runs; i++) {
