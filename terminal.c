@@ -204,8 +204,9 @@ static void put_question(const char *text, int serial, struct pollfd *watched) {
     show(concat(use_colour(screen) ? "\a\n\033[0;1m" : "\a\n", up_to(text, "\n"),
                 use_colour(screen) ? "\033[0m" : ""));
     show(text + strcspn(text, "\n"));
-    show("\n  [a] allow once    [s] this command, for the session    [d] deny (or just Enter)\n"
-         "  [r] this kind, for the session    [w] this kind, always in this workspace\n");
+    show("\n  [a] allow once\n  [s] allow this command for the session\n"
+         "  [r] allow this kind for the session\n  [w] allow this kind always in this workspace\n"
+         "  [d] deny, as does Enter alone\n");
     while (answer == '?') {
         Buf line = {0};
         tcflush(0, TCIFLUSH);
