@@ -22,21 +22,22 @@ void do_cd(Call *call) {
 }
 
 void do_declare(Call *call) {
-    int i;
+    int i, prints = has(call, "-p"), functions = has(call, "-f -F"), loses = has(call, "-n");
+    int exports = equal(call->name, "export") || has(call, "-x");
     if (call->argv.n == 1 || (!call->operands.n && has(call, "-p -x")))
         note(SECRET_PRINT, "every variable", 0);
-    for (i = 0; i < call->operands.n && !has(call, "-f -F"); i++) {
+    for (i = 0; i < call->operands.n && !functions; i++) {
         const char *word = call->operands.v[i];
-        if (has(call, "-p") && is_secret_name(word))
+        if (prints && is_secret_name(word))
             note(SECRET_PRINT, word, 0);
-        else if (has(call, "-n")) /* a reference, or no longer exported: its value is lost */
+        else if (loses) /* a reference, or no longer exported: its value is lost */
             sets_variable(copy_n(word, name_length(word)), 0);
         else if (strchr(word, '='))
-            sets_variable(word, equal(call->name, "export") || has(call, "-x"));
+            sets_variable(word, exports);
         else if (strpbrk(word, UNRESOLVED))
             note(UNKNOWN, "variables that cannot be worked out", 0);
         else
-            find_variable(word)->exported |= equal(call->name, "export");
+            find_variable(word)->exported |= exports;
     }
 }
 
@@ -103,11 +104,10 @@ void do_path_text(Call *call) {
 }
 
 void do_read(Call *call) {
-    const char *input = judge.input, *value = taint_of(input);
-    List lines = split(input ? input : "", "\n");
+    const char *input = or_else(judge.input, ANY_TEXT), *value = up_to(input, "\n");
     int i;
-    if (lines.n == 1 && call->operands.n == 1)
-        value = lines.v[0];
+    if (strlen(input) > strlen(value) + 1 || call->operands.n > 1) /* more lines, or more fields */
+        value = taint_of(input);
     for (i = 0; i < call->operands.n; i++)
         sets_variable(concat(call->operands.v[i], "=", value), 0);
 }

@@ -252,7 +252,7 @@ static void walk(const Node *node) {
     Mark mark = arena_mark();
     long kept = judge.kept;
     if (!spend(COMMANDS, node->type == SIMPLE || node->type == TEST) || !spend(BYTES, 0) ||
-        !spend(STEPS, input ? strlen(input) / 256 : 0))
+        !spend(STEPS, input ? strlen(input) / 64 : 0))
         return;
     judge.line = judge.nested > 1 ? judge.line : node->line;
     judge.program = first && first->type == PART_TEXT ? base_name(first->text) : "sh";

@@ -153,7 +153,8 @@ const char *contents(const char *path) {
 
 void change_directory(const char *path) {
     assign("OLDPWD", value_of(CWD));
-    assign(CWD, spend(STEPS, 1 + strlen(joined(path)) / 16) ? resolve(path) : ANY_TEXT);
+    path = spend(STEPS, 1 + strlen(joined(path)) / 16) ? resolve(path) : ANY_TEXT;
+    assign(CWD, strlen(path) < 1024 ? path : ANY_TEXT);
     assign("PWD", value_of(CWD));
 }
 
@@ -199,7 +200,7 @@ static int in_globs(const List *globs, const char *name) {
 void searches(const char *path, const List *only, const List *except, int hidden) {
     const char *dir = resolve(path);
     const struct dirent *entry;
-    DIR *stream = spend(STEPS, 10) ? opendir(dir) : NULL;
+    DIR *stream = spend(STEPS, 10 + only->n + except->n) ? opendir(dir) : NULL;
     if (hidden && !only->n && inside(place.home, dir))
         note(SECRET_PRINT, "the search enters the home directory", 0);
     while (stream && (entry = readdir(stream)) && spend(STEPS, 1)) {

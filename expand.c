@@ -44,7 +44,9 @@ Variable *find_variable(const char *name) {
 /* NULL where it is unknown. A nested shell sees only what was exported. */
 const char *value_of(const char *name) {
     const Variable *v = find_variable(name);
-    return v->exported || v->shell == judge.shell ? v->value : NULL;
+    int visible = v->value && (v->exported || v->shell == judge.shell);
+    return visible && (strlen(v->value) < 256 || spend(STEPS, strlen(v->value) / 256)) ? v->value
+                                                                                       : NULL;
 }
 
 void assign(const char *name, const char *value) {

@@ -55,8 +55,9 @@ static List found_paths(const List *argv, int first, int end) {
         if (one_of(argv->v[i], "-*name -*path") && !one_of(argv->v[i - 1], "! -not") &&
             value[strspn(value, "*")] &&
             !(i + 3 < argv->n && equal(argv->v[i + 2], "-prune") && equal(argv->v[i + 3], "-o")))
-            push(&names,
-                 strstr(value, "env") && !fnmatch(value, ".env", 0) ? ".env" : as_glob(value));
+            push(&names, strstr(value, "env") && !fnmatch(value, ".env", 0)
+                             ? ".env"
+                             : as_glob(shorten(value, 255)));
         if (one_of(argv->v[i],
                    "-*name -*path -*regex -*time -*min -newer* -size -empty -perm -user") &&
             !equal(value, "*"))
@@ -65,7 +66,8 @@ static List found_paths(const List *argv, int first, int end) {
             rest = "";
     }
     for (i = first; i < end || i == first; i++)
-        for (j = 0; (j < names.n || !j) && spend(STEPS, 1); j++)
+        for (j = 0; (j < names.n || !j) && spend(STEPS, 1 + strlen(i < end ? argv->v[i] : "") / 16);
+             j++)
             push(&paths, concat(i < end ? argv->v[i] : ".", names.n ? "/" ANY_FILE "/" : rest,
                                 names.n ? names.v[j] : ""));
     return paths;
@@ -107,8 +109,10 @@ void do_grep(Call *call) {
     List only = {0}, dirs;
     const char *name;
     List globs = values_of(call, "--include -g --glob --iglob");
-    int is_grep = !one_of(call->name, "rg ag ack"), i, seeks = 0;
+    int is_grep = !one_of(call->name, "rg ag ack"), i, seeks = has(call, "-v");
     int lists = has(call, is_grep ? "-l -L --files-with*" : "-l --files*");
+    int recurses = !is_grep || has(call, "-r -R -d --*recursive"), typed = has(call, "-t --type");
+    int hidden = is_grep || has(call, "-. -uu* --hidden");
     int silent = lists || has(call, "-c -q --count --quiet");
     if (!patterns.n && !has(call, "-f --file --files") && operand(call, 0))
         push(&patterns, call->operands.v[call->named++]);
@@ -122,12 +126,12 @@ void do_grep(Call *call) {
             apply('u', as_glob(globs.v[i]));
     }
     for (i = 0; i < patterns.n; i++)
-        seeks |= seeks_secrets(patterns.v[i]) || has(call, "-v");
-    for (i = 0; i < dirs.n && (!is_grep || has(call, "-r -R -d --*recursive")); i++) {
+        seeks |= seeks_secrets(patterns.v[i]);
+    for (i = 0; i < dirs.n && recurses; i++) {
         if (!operand(call, 0) && patterns.n)
             apply('v', ".");
-        if (seeks && !silent && !has(call, "-t --type"))
-            searches(dirs.v[i], &only, &except, is_grep || has(call, "-. -uu* --hidden"));
+        if (seeks && !silent && !typed)
+            searches(dirs.v[i], &only, &except, hidden);
     }
     name = only.n == 1 ? as_glob(only.v[0]) : ANY_FILE;
     for (i = 0; lists && i < dirs.n; i++)
@@ -317,13 +321,12 @@ void do_socket(Call *call) {
 void do_sql(Call *call) {
     const char *text = concat(join(&call->argv, " "), " ", judge.input ? judge.input : "");
     List words = split(lower(text), " \t\n;()");
-    int i;
+    int i, limited = listed(&words, "where");
     for (i = 1; i < words.n; i++)
         if (one_of(words.v[i], "truncate flushall flushdb *.dropdatabase *.drop *.deletemany") ||
             (equal(words.v[i - 1], "drop") &&
              one_of(words.v[i], "table database schema keyspace owned")) ||
-            (equal(words.v[i - 1], "delete") && equal(words.v[i], "from") &&
-             !listed(&words, "where")))
+            (equal(words.v[i - 1], "delete") && equal(words.v[i], "from") && !limited))
             call->rule = INFRASTRUCTURE;
 }
 

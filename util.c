@@ -73,7 +73,8 @@ char *keep_text(const char *text) {
     return memcpy(keep(NULL, size), text, size);
 }
 
-void *alloc(size_t size) {
+/* Not cleared, so that room which is never used costs nothing. */
+static void *reserve(size_t size) {
     size_t start = (top.used + sizeof(double) - 1) & ~(sizeof(double) - 1);
     if (start + size > top.chunk->size) {
         size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
@@ -85,7 +86,11 @@ void *alloc(size_t size) {
         start = 0;
     }
     top.used = start + size;
-    return memset(top.chunk->bytes + start, 0, size);
+    return top.chunk->bytes + start;
+}
+
+void *alloc(size_t size) {
+    return memset(reserve(size), 0, size);
 }
 
 Mark arena_mark(void) {
@@ -105,7 +110,7 @@ void put_n(Buf *buf, const char *text, size_t len) {
     if (buf->len + len >= buf->cap) {
         const char *old = text_of(buf);
         buf->cap = 2 * buf->len + len + 16;
-        buf->s = memcpy(alloc(buf->cap), old, buf->len);
+        buf->s = memcpy(reserve(buf->cap), old, buf->len);
     }
     memcpy(buf->s + buf->len, text, len);
     buf->len += len;
@@ -134,7 +139,7 @@ void push(List *list, const char *text) {
     if (list->n + 1 >= list->cap) {
         const char **old = list->v;
         list->cap = 2 * list->n + 4;
-        list->v = alloc(list->cap * sizeof *list->v);
+        list->v = reserve(list->cap * sizeof *list->v);
         if (list->n)
             memcpy(list->v, old, list->n * sizeof *list->v);
     }
@@ -181,7 +186,7 @@ const char *join(const List *list, const char *separator) {
 }
 
 const char *concat(const char *a, const char *b, const char *c) {
-    char *text = alloc(strlen(a) + strlen(b) + strlen(c) + 1);
+    char *text = reserve(strlen(a) + strlen(b) + strlen(c) + 1);
     stpcpy(stpcpy(stpcpy(text, a), b), c);
     return text;
 }
