@@ -5,7 +5,7 @@ MANDIR ?= $(PREFIX)/share/man
 WARNINGS = -std=c89 -pedantic -Wall -Wextra
 SMALL = -Os -fno-asynchronous-unwind-tables -fno-pie -Wl,--gc-sections
 
-OBJECTS = util.o system.o mini-json.o mini-yaml.o mini-sh.o rules.o expand.o classify.o \
+OBJECTS = util.o system.o reader.o mini-json.o mini-yaml.o mini-sh.o rules.o expand.o classify.o \
 	effects.o programs.o arguments.o builtins.o tools.o policy.o audit.o redact.o agents.o \
 	session.o terminal.o run.o shim.o gate.o hook.o preflight.o detect.o instructions.o \
 	report.o aq.o

@@ -63,7 +63,7 @@ int has_mark(const char *marks, const char *script) {
 /* The command inside a tool call's envelope, or NULL. It is one quoted word, or if the closer
  * begins with a newline, all the text up to that. */
 const char *agent_command(const Agent *agent, const char *script) {
-    const char *at, *command, *rest;
+    const char *at, *command;
     if (!has_mark(agent->envelope, script) || !(at = strstr(script, agent->opener)))
         return NULL;
     at += strlen(agent->opener);
@@ -71,9 +71,9 @@ const char *agent_command(const Agent *agent, const char *script) {
         return copy_n(at, strlen(at) - strlen(agent->closer));
     if (!*agent->closer && !(at = strstr(at, "c '"))) /* Codex names a shell first: SHELL -c */
         return NULL;
-    command = literal_word(at + (*agent->closer ? 0 : 2), &rest);
-    rest = command && starts_with(rest, "< /dev/null ") ? rest + strlen("< /dev/null ") : rest;
-    return command && matches(rest, agent->closer) ? command : NULL;
+    command = literal_word(at + (*agent->closer ? 0 : 2));
+    accept_text("< /dev/null ");
+    return command && matches(reader.at, agent->closer) ? command : NULL;
 }
 
 /* In agents' JSON a command is a script, a list of words, or an object with a command and its
@@ -90,12 +90,11 @@ const char *command_text(const Tree *command) {
 /* The hooks and the status line that the user gave the agents, read before any agent runs. */
 List configured_commands(void) {
     List commands = {0};
-    Error error;
     int i;
     for (i = 0; i < COUNT(agents); i++) {
         Buf text = {0};
         if (agents[i].settings && !read_file(absolute(place.home, agents[i].settings), MIB, &text))
-            collect_text(json_parse(text_of(&text), 1, &error), "command", &commands);
+            collect_text(json_parse(text_of(&text), 1), "command", &commands);
     }
     return commands;
 }

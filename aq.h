@@ -137,24 +137,34 @@ int execute(const char *path, const List *argv);
 int use_colour(int fd);
 int exit_status(int wait_status);
 
-/* mini-json.c and mini-yaml.c: both read into this tree, or return NULL and fill in the error. */
+/* reader.c, and mini-json.c and mini-yaml.c, which return NULL and leave the cause in `reader`. */
 
 enum { TREE_NULL, TREE_PLAIN, TREE_STRING, TREE_LIST, TREE_MAP };
 
 typedef struct Tree {
     int type, line;
     const char *key, *text;
-    struct Tree *child, *next;
+    struct Tree *child, *last, *next;
 } Tree;
 
 typedef struct {
-    const char *cause;
-    int line;
-} Error;
+    const char *at, *counted, *error;
+    int line, depth; /* the line is that of `counted` */
+} Reader;
 
-const Tree *json_parse(const char *text, int relaxed, Error *error);
-const Tree *yaml_parse(const char *text, Error *error);
-const char *read_escape(const char *at, Buf *into);
+extern Reader reader;
+const void *parse(const char *text, const void *(*grammar)(void));
+int current_line(void);
+void fail(const char *cause) NO_RETURN;
+void nest(int step);
+int accept_text(const char *text);
+void expect_text(const char *text);
+const char *take(size_t len);
+void read_escape(Buf *into);
+Tree *new_tree(int type);
+void add_member(Tree *tree, const char *key, Tree *value);
+const Tree *json_parse(const char *text, int is_relaxed);
+const Tree *yaml_parse(const char *text);
 const Tree *member(const Tree *map, const char *keys);
 const char *member_text(const Tree *map, const char *keys);
 void collect_text(const Tree *tree, const char *keys, List *into);
@@ -276,7 +286,7 @@ int program_class(const char *name);
 const char *shell_script(const List *argv);
 int is_sensitive(const char *path);
 int is_temporary(const char *path);
-const char *literal_word(const char *text, const char **rest);
+const char *literal_word(const char *text);
 
 /* audit.c and redact.c: the log. */
 

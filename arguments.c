@@ -292,7 +292,7 @@ static void run_row(Call *call) {
 void run_program(const List *argv, int unknown_rule) {
     const char *outer = judge.program, *input = judge.input, *path = argv->v[0];
     List arguments = slice(argv, 1);
-    Moment start = now();
+    Moment start = judge.now;
     Call call = {0};
     int i, foreign, excused;
     if (runs_tainted(path) || exceeds(judge.depth > 3 * MAX_DEPTH, "64 levels of nesting") ||

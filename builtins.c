@@ -42,7 +42,7 @@ void do_declare(Call *call) {
 }
 
 static const char *printf_output(const List *words) {
-    const char *template = unescape(words->v[0], strlen(words->v[0])), *p;
+    const char *template = unescape(words->v[0]), *p;
     Buf out = {0};
     int next = 1;
     do {
@@ -73,7 +73,7 @@ void do_echo(Call *call) {
     else if (equal(call->name, "printf"))
         emit(text);
     else
-        emit(concat(has(call, "-e") ? unescape(text, strlen(text)) : text, "\n", ""));
+        emit(concat(has(call, "-e") ? unescape(text) : text, "\n", ""));
 }
 
 /* Programs whose output is a path that follows from their arguments. */
@@ -125,7 +125,7 @@ void do_set(Call *call) {
 /* eval and watch run their operands as a script, trap its first, and alias what it defines. */
 void do_eval(Call *call) {
     const char *text = equal(call->name, "trap") ? operand(call, 0) : operands_text(call);
-    Moment start = now();
+    Moment start = judge.now;
     if (equal(call->name, "alias"))
         text = strchr(text, '=') ? strchr(text, '=') + 1 : NULL;
     if (!text || one_of(text, "- EXIT INT TERM ERR"))
@@ -153,8 +153,7 @@ void do_shell(Call *call) {
     } else if (has(call, "-c")) {
         if (judge.depth > 1 || !judge.request->is_call || judge.request->script)
             note(SHELL, NULL, 0);
-        assign("0", operand(call, 1));
-        find_variable("0")->exported = 1;
+        assign("0", operand(call, 1))->exported = 1;
         call->operands.n = 0;
         run_shell(first ? first : "", &arguments);
     } else if (first && !has(call, "-s") && !one_of(first, "- /dev/* /proc/self/*")) {

@@ -96,22 +96,19 @@ static void call_function(Variable *function, const List *arguments) {
     assign("@", outer);
 }
 
-static int is_assignment(const Word *word) {
-    const Part *first = word->parts;
-    if (!first || first->type != PART_TEXT || first->quoted)
-        return 0;
-    return assignment_length(first->text) ||
-           (name_length(first->text) && first->text[name_length(first->text)] == '[');
+static int is_assignment(const Node *word) {
+    size_t len = name_length(word->text);
+    return len && !word->body->quoted && (assignment_length(word->text) || word->text[len] == '[');
 }
 
 static void walk_simple(const Node *node) {
-    const Word *word, *command = node->words;
+    const Node *word, *command = node->words;
     List argv = {0}, names = {0}, values = {0};
     int i;
     while (command && is_assignment(command))
         command = command->next;
     for (word = command; word; word = word->next) {
-        Word alone = *word;
+        Node alone = *word;
         alone.next = NULL;
         if (argv.n && is_assignment(word) && one_of(argv.v[0], DECLARERS))
             push(&argv, expand_text(word));
@@ -139,16 +136,16 @@ static void walk_simple(const Node *node) {
 }
 
 /* Returns the file that standard output now goes to, or NULL. */
-static const char *redirect(const Redirect *r, int shown) {
+static const char *redirect(const Node *r, int shown) {
     List words = {0};
     const char *target;
     if (starts_with(r->op, "<<")) {
-        judge.input = expand_text(r->target);
+        judge.input = expand_text(r->words);
         if (strchr(judge.input, *A_SECRET))
             note(SECRET_PRINT, "a secret variable", 0);
         return NULL;
     }
-    expand_words(r->target, &words);
+    expand_words(r->words, &words);
     target = words.n ? words.v[0] : "";
     if (one_of(target, "/dev/tcp/* /dev/udp/*")) {
         note(NETWORK, target, 0);
@@ -172,9 +169,9 @@ static const char *redirect(const Redirect *r, int shown) {
 static void walk_loop(const Node *node, const char *item) {
     int round;
     for (round = 0; round < 3; round++) {
-        Moment start = now();
-        if (node->name)
-            assign(node->name, item);
+        Moment start = judge.now;
+        if (*node->text)
+            assign(node->text, item);
         walk_list(node->body);
         if (!blur_since(start))
             break;
@@ -187,21 +184,20 @@ static void walk_for(const Node *node) {
     expand_words(node->words, &items);
     if (!node->words && value_of("@"))
         items = split(value_of("@"), NEXT_WORD);
-    if (!node->name || !items.n)
+    if (!*node->text || !items.n)
         walk_loop(node, ANY_TEXT);
-    for (i = 0; node->name && i < items.n && spend(COMMANDS, 0); i++) {
+    for (i = 0; *node->text && i < items.n && spend(COMMANDS, 0); i++) {
         if (strpbrk(items.v[i], UNRESOLVED GLOBS ANY_FILE)) {
             walk_loop(node, items.v[i]);
         } else {
-            assign(node->name, items.v[i]);
+            assign(node->text, items.v[i]);
             walk_list(node->body);
         }
     }
 }
 
 static void walk_kind(const Node *node) {
-    const Node *child;
-    const Word *word;
+    const Node *child, *word;
     const char *input = judge.input;
     switch (node->type) {
     case SIMPLE:
@@ -227,15 +223,15 @@ static void walk_kind(const Node *node) {
         walk_for(node);
         break;
     case FUNCTION:
-        find_variable(node->name)->function = node->body;
-        push(&judge.functions, node->name);
+        find_variable(node->text)->function = node->body;
+        push(&judge.functions, node->text);
         judge.kept++;
         break;
     default: /* IF, CASE and TEST: any branch may run, or none */
         for (word = node->words; word; word = word->next)
             expand_text(word);
         for (child = node->body; child; child = child->next) {
-            Moment start = now();
+            Moment start = judge.now;
             walk_list(child->body);
             if (node->type == CASE || child != node->body)
                 blur_since(start);
@@ -245,9 +241,7 @@ static void walk_kind(const Node *node) {
 
 static void walk(const Node *node) {
     const char *input = judge.input, *file = NULL, *program = judge.program;
-    const Part *first = node->words ? node->words->parts : NULL;
-    const Node *outer_sink = judge.sink;
-    const Redirect *r;
+    const Node *outer_sink = judge.sink, *r;
     Buf *outer = judge.output, output = {0};
     Mark mark = arena_mark();
     long kept = judge.kept;
@@ -255,7 +249,7 @@ static void walk(const Node *node) {
         !spend(STEPS, input ? strlen(input) / 64 : 0))
         return;
     judge.line = judge.nested > 1 ? judge.line : node->line;
-    judge.program = first && first->type == PART_TEXT ? base_name(first->text) : "sh";
+    judge.program = node->words && *node->words->text ? base_name(node->words->text) : "sh";
     judge.sink = NULL;
     for (r = node->redirects; r; r = r->next) {
         const char *target = redirect(r, !equal(judge.program, "wc"));
@@ -281,7 +275,7 @@ static void walk(const Node *node) {
 static void walk_group(const Node *node, Buf *output, const char *input, int alone) {
     Buf *outer_output = judge.output;
     const char *outer_input = judge.input;
-    Moment start = now();
+    Moment start = judge.now;
     judge.output = output;
     judge.input = input;
     (alone ? walk : walk_list)(node);
@@ -292,9 +286,8 @@ static void walk_group(const Node *node, Buf *output, const char *input, int alo
 
 /* An ordinary command is taken to succeed, so what follows its && is taken to run. */
 static int is_condition(const Node *node) {
-    const Part *first = node->words ? node->words->parts : NULL;
-    return node->type != SIMPLE || !first || first->type != PART_TEXT ||
-           !one_of(first->text, "cd pushd mkdir export echo git rm cp mv touch ls set *=*");
+    return node->type != SIMPLE || !node->words ||
+           !one_of(node->words->text, "cd pushd mkdir export echo git rm cp mv touch ls set *=*");
 }
 
 static void walk_list(const Node *node) {
@@ -309,7 +302,7 @@ static void walk_list(const Node *node) {
         }
         if (!branch && previous && node->when &&
             (node->when == ON_FAILURE || is_condition(previous)))
-            branch = now();
+            branch = judge.now;
         if (node->background)
             walk_group(node, judge.output, judge.input, 1);
         else
@@ -321,16 +314,17 @@ static void walk_list(const Node *node) {
 }
 
 void run_script(const char *text) {
-    Error error;
     size_t len = strnlen(text, MIB + 1);
     int first = judge.functions.n, i;
+    const Node *script;
     if (exceeds(judge.nested > MAX_DEPTH, "64 levels of nesting") || !spend(STEPS, len / 16))
         return;
     judge.nested++;
-    walk_list(sh_parse(exceeds(len > MIB, "1 MiB") ? copy_n(text, MIB) : text, &error));
-    if (error.cause && len <= MIB)
-        note(UNKNOWN, format("the script does not parse: %s on line %d", error.cause, error.line),
+    script = sh_parse(exceeds(len > MIB, "1 MiB") ? copy_n(text, MIB) : text);
+    if (reader.error && len <= MIB)
+        note(UNKNOWN, format("the script does not parse: %s on line %d", reader.error, reader.line),
              INSISTENT);
+    walk_list(script);
     /* A function that is never called here may be called later, in a shell that lives on. */
     for (i = first; i < judge.functions.n; i++)
         if (!find_variable(judge.functions.v[i])->called)
@@ -339,7 +333,7 @@ void run_script(const char *text) {
 }
 
 void run_shell(const char *text, const List *arguments) {
-    Moment start = now();
+    Moment start = judge.now;
     judge.shell++;
     assign("@", arguments ? join(arguments, NEXT_WORD) : ANY_TEXT);
     run_script(text);
@@ -376,24 +370,18 @@ void run_file(const char *path, const List *arguments, int by_shell) {
                  INSISTENT);
 }
 
-static void inherit(const char *name, const char *value) {
-    assign(name, value);
-    find_variable(name)->exported = 1;
-}
-
 Verdict classify(const Request *request) {
     List argv = {0};
     int i;
     memset(&judge, 0, sizeof judge);
     judge.request = request;
     judge.program = "sh";
-    forget_variables();
-    inherit(CWD, from_outside(request->cwd));
-    inherit("PWD", value_of(CWD));
-    inherit("HOME", request->home ? request->home : place.given_home);
-    inherit("TMPDIR", place.tmp);
-    inherit("SHELL", "/bin/sh");
-    inherit("IFS", " \t\n");
+    assign(CWD, from_outside(request->cwd))->exported = 1;
+    assign("PWD", value_of(CWD))->exported = 1;
+    assign("HOME", request->home ? request->home : place.given_home)->exported = 1;
+    assign("TMPDIR", place.tmp)->exported = 1;
+    assign("SHELL", "/bin/sh")->exported = 1;
+    assign("IFS", " \t\n")->exported = 1;
     for (i = 0; i < request->argv.n && !request->script; i++)
         push(&argv, from_outside(!i && request->path ? request->path : request->argv.v[i]));
     if (request->script)
@@ -404,14 +392,4 @@ Verdict classify(const Request *request) {
         note(READ_ONLY, NULL, 0);
     conclude(&judge.verdict);
     return judge.verdict;
-}
-
-/* The text of the quoted word at the start of text, or NULL if it holds an expansion. */
-const char *literal_word(const char *text, const char **rest) {
-    const Word *word = sh_parse_word(text, rest);
-    const Part *part;
-    Buf out = {0};
-    for (part = word ? word->parts : NULL; part && part->type == PART_TEXT; part = part->next)
-        put(&out, part->text);
-    return word && !part ? text_of(&out) : NULL;
 }

@@ -107,13 +107,12 @@ void read_makefile(const char *text) {
 
 static const char *instruction_in(const char *line) {
     const Tree *words;
-    Error error;
     line = trimmed_line(line);
     while (one_of(lower(up_to(line, " \t")), "run cmd entrypoint --*")) {
         line += strcspn(line, " \t");
         line += strspn(line, " \t");
     }
-    return *line == '[' && (words = json_parse(line, 0, &error)) ? command_text(words) : line;
+    return *line == '[' && (words = json_parse(line, 0)) ? command_text(words) : line;
 }
 
 void read_dockerfile(const char *text) {
@@ -155,7 +154,6 @@ void read_yaml(const char *text) {
         const char *entry = trimmed_line(text + column), *value;
         const Tree *scalar;
         Buf block = {0};
-        Error error;
         int first = line;
         List pieces = split(entry, "\"' ");
         text = next_line(text);
@@ -167,7 +165,7 @@ void read_yaml(const char *text) {
         for (; *text && (strspn(text, " ") > column || *text == '\n');
              text = next_line(text), line++)
             put(&block, concat(trimmed_line(text), *value == '>' ? " " : "\n", ""));
-        scalar = *value && strchr("\"'[", *value) ? yaml_parse(value, &error) : NULL;
+        scalar = *value && strchr("\"'[", *value) ? yaml_parse(value) : NULL;
         if (strchr("|>", *value))
             check_shell(text_of(&block), first + 1);
         else
@@ -225,12 +223,12 @@ static void check_tree(const Tree *tree, const char *path) {
 }
 
 void read_settings(const char *text) {
-    Error error;
-    const Tree *tree = json_parse(text, 1, &error);
+    const Tree *tree = json_parse(text, 1);
     if (tree)
         check_tree(tree, "");
     else
-        report_finding("scan-incomplete", error.line, concat("it is not JSON: ", error.cause, ""));
+        report_finding("scan-incomplete", reader.line,
+                       concat("it is not JSON: ", reader.error, ""));
 }
 
 /* [Sections] of keys. A value of git's is the rest of its line; TOML has them in brackets too. */

@@ -371,6 +371,5 @@ void sets_variable(const char *assignment, int exported) {
         runs_helper(value);
     else if (len && one_of(name, loader_variables) && !equal(value, "/dev/null"))
         note(PROJECT_CODE, concat("it sets ", name, ""), 0);
-    assign(name, value);
-    find_variable(name)->exported |= exported;
+    assign(name, value)->exported |= exported;
 }

@@ -3,7 +3,6 @@
 #include "judge.h"
 
 #define MAX_WORDS 4096
-#define BUCKETS 509
 
 /* Marks that last only while a word is expanded: unquoted { , } and "this field exists". */
 #define OPEN "\1"
@@ -17,18 +16,8 @@ typedef struct Change {
     Moment previous;
 } Change;
 
-static Variable *buckets[BUCKETS];
-static Moment latest;
-
-static void expand_parts(const Word *word, Buf *out, int splitting);
-
-void forget_variables(void) {
-    memset(buckets, 0, sizeof buckets);
-    latest = NULL;
-}
-
 Variable *find_variable(const char *name) {
-    Variable **link = &buckets[hash(name, 0) % BUCKETS];
+    Variable **link = &judge.variables[hash(name, 0) % COUNT(judge.variables)];
     size_t passed = 0;
     for (; *link && !equal((*link)->name, name); passed++)
         link = &(*link)->next;
@@ -49,15 +38,16 @@ const char *value_of(const char *name) {
                                                                                        : NULL;
 }
 
-void assign(const char *name, const char *value) {
+Variable *assign(const char *name, const char *value) {
     Change *change = alloc(sizeof *change);
     judge.kept++;
     change->variable = find_variable(name);
     change->old = change->variable->value;
-    change->previous = latest;
-    latest = change;
+    change->previous = judge.now;
+    judge.now = change;
     change->variable->value = value;
     change->variable->shell = judge.shell;
+    return change->variable;
 }
 
 /* What a file now holds. No subshell's end undoes that. */
@@ -66,14 +56,10 @@ void remember(const char *path, const char *text) {
     find_variable(path)->value = text;
 }
 
-Moment now(void) {
-    return latest;
-}
-
 /* For the end of a subshell. */
 void undo_since(Moment moment) {
-    for (; latest != moment; latest = latest->previous)
-        latest->variable->value = latest->old;
+    for (; judge.now != moment; judge.now = judge.now->previous)
+        judge.now->variable->value = judge.now->old;
 }
 
 /* For the end of a branch that may not have run: what it changed is unknown.
@@ -81,9 +67,9 @@ void undo_since(Moment moment) {
 int blur_since(Moment moment) {
     Moment change;
     int lost = 0;
-    for (change = latest; change != moment; change = change->previous)
+    for (change = judge.now; change != moment; change = change->previous)
         change->variable->earlier = change->old;
-    for (change = latest; change != moment; change = change->previous) {
+    for (change = judge.now; change != moment; change = change->previous) {
         Variable *v = change->variable;
         if (v->value ? !equal(v->earlier, v->value) : v->earlier != NULL) {
             const char *taint = taint_of(v->value); /* which must not move to the front */
@@ -132,8 +118,8 @@ static const char *element(const char *array, const char *index) {
     return n ? "" : up_to(array, NEXT_WORD);
 }
 
-static const char *look_up(const Part *part) {
-    const char *name = part->text, *index = part->index ? expand_text(part->index) : "0";
+static const char *look_up(const Node *part) {
+    const char *name = part->text, *index = part->body ? expand_text(part->body) : "0";
     const char *value = value_of(equal(name, "*") ? "@" : name);
     if (atoi(name) > 0)
         return element(value_of("@"), format("%d", atoi(name) - 1));
@@ -160,9 +146,9 @@ static const char *trim(const char *value, const char *op, const char *pattern) 
     return value;
 }
 
-static const char *expand_variable(const Part *part) {
+static const char *expand_variable(const Node *part) {
     const char *value = look_up(part), *op = part->op;
-    const char *argument = part->word ? expand_text(part->word) : "";
+    const char *argument = part->words ? expand_text(part->words) : "";
     int known = value && !strpbrk(value, UNRESOLVED);
     if (equal(op, "length"))
         return "0";
@@ -186,27 +172,27 @@ static const char *expand_variable(const Part *part) {
     return replace(value, up_to(argument, "/"), strchr(argument, '/') + 1);
 }
 
-static const char *expand_part(const Part *part) {
+static const char *expand_part(const Node *part) {
     const char *text;
     List items = {0};
     switch (part->type) {
-    case PART_VARIABLE:
+    case VARIABLE:
         return expand_variable(part);
-    case PART_OUTPUT:
-        return capture(part->script, judge.input);
-    case PART_FROM:
+    case OUTPUT:
+        return capture(part->body, judge.input);
+    case READ_FROM:
         text = format("/dev/fd/%d", 63 + judge.substitutions++);
-        remember(text, capture(part->script, judge.input));
+        remember(text, capture(part->body, judge.input));
         return text;
-    case PART_INTO:
+    case WRITE_INTO:
         capture(judge.sink, taint_of(judge.input));
-        judge.sink = part->script;
+        judge.sink = part->body;
         return "/dev/fd/62";
-    case PART_NUMBER:
-        expand_text(part->word);
+    case NUMBER:
+        expand_text(part->words);
         return "0";
     default:
-        expand_words(part->word, &items);
+        expand_words(part->words, &items);
         return join(&items, NEXT_WORD);
     }
 }
@@ -234,31 +220,30 @@ static void expand_unquoted(const char *text, Buf *out, int splitting) {
     }
 }
 
-static void expand_parts(const Word *word, Buf *out, int splitting) {
-    const Part *part;
-    for (part = word->parts; part; part = part->next) {
-        const char *text = part->type == PART_TEXT ? part->text : expand_part(part);
+static const char *expand_parts(const Node *word, int splitting) {
+    Buf buffer = {0}, *out = &buffer;
+    const Node *part;
+    for (part = word->body; part; part = part->next) {
+        const char *text = part->type == LITERAL ? part->text : expand_part(part);
         if (!spend(BYTES, strlen(text)))
             text = ANY_TEXT;
-        if (part->type == PART_TEXT && !part->quoted) {
+        if (part->type == LITERAL && !part->quoted) {
             expand_unquoted(text, out, splitting);
         } else if (splitting && !part->quoted) {
             const char *ifs = value_of("IFS");
             ifs = ifs && strnlen(ifs, 16) < 16 && !strpbrk(ifs, UNRESOLVED) ? ifs : " \t\n";
             put(out, as_glob(translate(text, ifs, NEXT_WORD)));
         } else {
-            put(out,
-                splitting || part->type == PART_ARRAY ? text : translate(text, NEXT_WORD, " "));
+            put(out, splitting || part->type == ARRAY ? text : translate(text, NEXT_WORD, " "));
             put(out, splitting && !*text ? EXISTS : "");
         }
     }
+    return text_of(out);
 }
 
 /* As for an assignment or a here-document: no braces, globs or fields. */
-const char *expand_text(const Word *word) {
-    Buf out = {0};
-    expand_parts(word, &out, 0);
-    return text_of(&out);
+const char *expand_text(const Node *word) {
+    return expand_parts(word, 0);
 }
 
 /* What {a,b} or {1..3} stands for. Empty where the braces are just text. */
@@ -304,10 +289,7 @@ static void add_fields(const char *text, List *into, int limit, int depth) {
             add_fields(concat(before, items.v[i], close + 1), into, limit, depth + 1);
 }
 
-void expand_words(const Word *word, List *into) {
-    for (; word; word = word->next) {
-        Buf out = {0};
-        expand_parts(word, &out, 1);
-        add_fields(text_of(&out), into, into->n + MAX_WORDS, 0);
-    }
+void expand_words(const Node *word, List *into) {
+    for (; word; word = word->next)
+        add_fields(expand_parts(word, 1), into, into->n + MAX_WORDS, 0);
 }

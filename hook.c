@@ -126,7 +126,6 @@ int hook(const char *name) {
     const Tree *root, *call, *input, *roots;
     Request request = {0};
     Buf text = {0};
-    Error error;
     List scripts;
     int i = 0;
     choose(name);
@@ -135,8 +134,8 @@ int hook(const char *name) {
     signal(SIGXFSZ, SIG_IGN);
     if (read_all(0, 16 * MIB, &text))
         die("cannot read the request: %s", errno == EFBIG ? "it is over 16 MiB" : strerror(errno));
-    if (!(root = json_parse(text_of(&text), 0, &error)) || strlen(text.s) != text.len)
-        die("the request is not JSON: %s", root ? "it holds a NUL byte" : error.cause);
+    if (!(root = json_parse(text_of(&text), 0)) || strlen(text.s) != text.len)
+        die("the request is not JSON: %s", root ? "it holds a NUL byte" : reader.error);
     call = member(root, "tool_call") ? member(root, "tool_call") : member(root, "preToolUse");
     call = call ? call : root;
     input = member(call, "tool_input input parameters");

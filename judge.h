@@ -7,46 +7,24 @@
 
 /* mini-sh.c */
 
-enum { PART_TEXT, PART_VARIABLE, PART_OUTPUT, PART_FROM, PART_INTO, PART_NUMBER, PART_ARRAY };
-enum { SIMPLE, TEST, PIPELINE, GROUP, SUBSHELL, IF, CASE, WHILE, FOR, FUNCTION };
+enum { SIMPLE, TEST, PIPELINE, GROUP, SUBSHELL, IF, CASE, WHILE, FOR, FUNCTION, REDIRECT, WORD };
+enum { LITERAL = WORD + 1, VARIABLE, OUTPUT, READ_FROM, WRITE_INTO, NUMBER, ARRAY }; /* parts */
 enum { ALWAYS, ON_SUCCESS, ON_FAILURE };
 
-typedef struct Part {
-    int type, quoted;
-    const char *text;  /* literal text, or a variable's name */
-    const char *op;    /* what follows the name in ${...} */
-    struct Word *word; /* the operator's argument, an arithmetic text, or an array's elements */
-    struct Word *index;
-    struct Node *script; /* of $(...), <(...) or >(...) */
-    struct Part *next;
-} Part;
-
-typedef struct Word {
-    Part *parts;
-    struct Word *next;
-} Word;
-
-typedef struct Redirect {
-    const char *op;
-    int fd;
-    Word *target; /* for a here-document, its text */
-    struct Redirect *next, *next_pending;
-} Redirect;
-
-/* The body of IF is groups: condition, branch, and so on. That of CASE is one group a branch. */
+/* The body of IF is groups: condition, branch, and so on. That of CASE is one group a branch,
+ * of a WORD its parts, of a VARIABLE its index, and of $(...), <(...) and >(...) the script. */
 typedef struct Node {
-    int type, line, when, background;
-    const char *name;
-    Word *words;
-    Redirect *redirects;
-    struct Node *body, *next;
+    int type, line, when, background, quoted, fd;
+    const char *text;   /* a name, a literal, or the literal that a word begins with */
+    const char *op;     /* of a redirection, or what follows the name in ${...} */
+    struct Node *words; /* also the operator's argument, or the text of a here-document */
+    struct Node *redirects, *body, *next, *last;
 } Node;
 
-const Node *sh_parse(const char *text, Error *error);
-const Word *sh_parse_word(const char *text, const char **rest);
+const Node *sh_parse(const char *text);
 size_t name_length(const char *text);
 size_t assignment_length(const char *text);
-const char *unescape(const char *text, size_t len);
+const char *unescape(const char *text);
 
 /* expand.c. A value is a string in which bytes that UTF-8 never uses stand for what only the
  * running shell would know. They travel with the text through variables, pipes and `sh -c`. */
@@ -79,20 +57,18 @@ typedef struct Variable {
 
 typedef const struct Change *Moment;
 
-void forget_variables(void);
 Variable *find_variable(const char *name);
 const char *value_of(const char *name);
-void assign(const char *name, const char *value);
+Variable *assign(const char *name, const char *value);
 void remember(const char *path, const char *text);
-Moment now(void);
 void undo_since(Moment moment);
 int blur_since(Moment moment);
 const char *from_outside(const char *text);
 const char *as_glob(const char *text);
 const char *as_text(const char *value);
 const char *taint_of(const char *value);
-const char *expand_text(const Word *word);
-void expand_words(const Word *word, List *into);
+const char *expand_text(const Node *word);
+void expand_words(const Node *word, List *into);
 
 /* classify.c */
 
@@ -106,6 +82,8 @@ typedef struct {
     Buf *output;         /* where its output is captured, or NULL */
     const Node *sink;    /* a >(...) that waits for that output */
     List functions;
+    Variable *variables[509];
+    Moment now; /* the latest change to one */
     int line, depth, nested, shell, substitutions, socket_open, in_file, preapproved;
     long kept;        /* counts what was allocated to last, so that the rest can be let go */
     long spent[2][3]; /* of each budget, by the script and by the files that it names */

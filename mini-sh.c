@@ -2,60 +2,18 @@
  * Each function stands under its grammar rule. */
 #include "judge.h"
 
-#include <setjmp.h>
-
 #define METACHARACTERS " \t\n;&|<>()"
 
-typedef struct {
-    const char *at, *counted;
-    int line, depth, in_substitution;
-    long looked_ahead;
-    Redirect *pending, **pending_end; /* here-documents whose text begins at the next newline */
-    Error *error;
-    jmp_buf *bail;
-} Parser;
+static struct Context {
+    Node *pending; /* here-documents whose text begins at the next newline */
+    int in_substitution;
+} context;
+static long looked_ahead;
+static Node *script;
 
-/* A word being read. Literal text gathers in `text` until its quoting changes. */
-typedef struct {
-    Part *first, *last;
-    Buf text;
-} Builder;
-
-static Node *parse_list(Parser *p, Node **first);
-static Node *parse_command(Parser *p);
-static Word *parse_word(Parser *p);
-static void parse_parts(Parser *p, Builder *b, const char *stop, int quoted);
-
-static int line_of(Parser *p) {
-    for (; p->counted < p->at; p->counted++)
-        p->line += *p->counted == '\n';
-    return p->line;
-}
-
-static NO_RETURN void fail(Parser *p, const char *cause) {
-    size_t len = strcspn(p->at, " \n");
-    if (!cause && *p->at)
-        cause = format("unexpected '%s'", shorten(copy_n(p->at, len ? len : 1), 20));
-    p->error->cause = cause ? cause : "it ends too early";
-    p->error->line = line_of(p);
-    longjmp(*p->bail, 1);
-}
-
-static void descend(Parser *p) {
-    if (++p->depth > MAX_DEPTH)
-        fail(p, "it is nested over 64 deep");
-}
-
-/* A parser for text that was cut out of p's: a here-document or a backquoted command. */
-static Parser inner_parser(Parser *p, const char *text) {
-    Parser inner;
-    line_of(p);
-    inner = *p;
-    inner.at = inner.counted = text;
-    inner.pending = NULL;
-    inner.in_substitution = 0;
-    return inner;
-}
+static Node *parse_list(Node *node);
+static Node *parse_command(void);
+static void parse_parts(Node *word, const char *stop, int quoted);
 
 size_t name_length(const char *text) {
     size_t len = 0;
@@ -76,10 +34,10 @@ size_t assignment_length(const char *text) {
 }
 
 /* The backslash escapes of $'...' and printf. */
-const char *unescape(const char *text, size_t len) {
+const char *unescape(const char *text) {
     static const char names[] = "abefnrtv\\'\"", bytes[] = "\a\b\033\f\n\r\t\v\\'\"";
     Buf out = {0};
-    for (text = copy_n(text, len); *text; text++) {
+    for (; *text; text++) {
         int next = *text == '\\' ? text[1] : 0, hex = next && strchr("xuU", next);
         if (next && strchr(names, next)) {
             put_char(&out, bytes[strchr(names, *++text) - names]);
@@ -96,109 +54,109 @@ const char *unescape(const char *text, size_t len) {
     return text_of(&out);
 }
 
-static Part *add_part(Builder *b, int type, int quoted) {
-    Part *part = alloc(sizeof *part);
-    part->type = type;
-    part->quoted = quoted;
-    *(b->last ? &b->last->next : &b->first) = part;
-    memset(&b->text, 0, sizeof b->text);
-    return b->last = part;
+static Node *new_node(int type) {
+    Node *node = alloc(sizeof *node);
+    node->type = type;
+    node->line = current_line();
+    node->text = node->op = "";
+    return node;
 }
 
-static void add_text(Builder *b, const char *text, size_t len, int quoted) {
-    if (!b->last || b->last->type != PART_TEXT || b->last->quoted != quoted)
-        add_part(b, PART_TEXT, quoted);
-    put_n(&b->text, text, len);
-    b->last->text = b->text.s;
+/* The first node of a list knows the last. */
+static Node *append(Node **list, Node *node) {
+    *(*list ? &(*list)->last->next : list) = node;
+    return (*list)->last = node;
 }
 
-static Word *word_of(const Builder *b) {
-    Word *word = alloc(sizeof *word);
-    word->parts = b->first;
-    return word;
+static Node *add_part(Node *word, int type, int quoted) {
+    append(&word->body, new_node(type))->quoted = quoted;
+    return word->body->last;
 }
 
-static int accept_text(Parser *p, const char *text) {
-    int found = *p->at == *text && starts_with(p->at, text);
-    p->at += found ? strlen(text) : 0;
-    return found;
-}
-
-static void expect_text(Parser *p, const char *text) {
-    if (!accept_text(p, text))
-        fail(p, *p->at ? NULL : format("the closing %s is missing", text));
+/* Literal text gathers in one part until its quoting changes. */
+static void add_text(Node *word, const char *text, size_t len, int quoted) {
+    static Buf gathered;
+    if (!word->body || word->body->last->type != LITERAL || word->body->last->quoted != quoted) {
+        add_part(word, LITERAL, quoted);
+        memset(&gathered, 0, sizeof gathered);
+    }
+    put_n(&gathered, text, len);
+    word->body->last->text = gathered.s;
+    word->text = word->body->type == LITERAL ? word->body->text : "";
 }
 
 /* The first of the space-separated operators that stands here, or NULL. */
-static const char *accept_operator(Parser *p, const char *operators) {
-    while (*operators) {
-        size_t len = strcspn(operators, " ");
-        if (!strncmp(p->at, operators, len)) {
-            p->at += len;
-            return copy_n(operators, len);
-        }
-        operators += len + (operators[len] != 0);
-    }
+static const char *accept_operator(const char *operators) {
+    size_t len;
+    for (; (len = strcspn(operators, " ")); operators += len + (operators[len] != 0))
+        if (!strncmp(reader.at, operators, len))
+            return take(len);
     return NULL;
 }
 
+/* Reads text that was cut out of the script: a here-document, or a command in backquotes. */
+static void parse_inner(Node *node, const char *text) {
+    struct Context outer_context = context;
+    Reader outer = reader;
+    current_line();
+    reader.at = reader.counted = text;
+    memset(&context, 0, sizeof context);
+    if (node->type == WORD)
+        parse_parts(node, "", 1);
+    else
+        parse_list(node);
+    if (*reader.at)
+        fail(NULL);
+    reader = outer;
+    context = outer_context;
+}
+
 /* Text up to a closing bracket, over any nested pairs. */
-static Word *parse_bracketed(Parser *p, const char *pair, int quoted) {
-    Builder b = {0};
+static Node *parse_bracketed(const char *pair) {
+    Node *word = new_node(WORD);
     int open = 0;
-    for (;;) {
-        parse_parts(p, &b, pair, quoted);
-        if (!*p->at || (*p->at == pair[1] && !open--))
-            break;
-        open += *p->at == pair[0];
-        add_text(&b, p->at++, 1, quoted);
+    for (parse_parts(word, pair, 1); *reader.at && (*reader.at == *pair || open--);
+         parse_parts(word, pair, 1)) {
+        open += *reader.at == *pair;
+        add_text(word, reader.at++, 1, 1);
     }
-    expect_text(p, pair + 1);
-    return word_of(&b);
+    expect_text(pair + 1);
+    return word;
 }
 
 /* arithmetic: '((' text '))'. With anything between the last two, it is nested subshells. */
-static Word *parse_arithmetic(Parser *p) {
-    const char *end = p->at + 2;
-    Word *word;
+static Node *parse_arithmetic(void) {
+    const char *end = reader.at;
+    Node *word;
     int open = 1;
-    if (!starts_with(p->at, "(("))
+    if (!starts_with(end, "(("))
         return NULL;
-    for (; *end && open; end++)
+    for (end += 2; *end && open; end++)
         open += (*end == '(') - (*end == ')');
-    if ((p->looked_ahead += end - p->at) > MAX_DEPTH * MIB)
-        fail(p, "its parentheses do not pair up");
-    if (*end != ')')
+    if ((looked_ahead += end - reader.at) > MAX_DEPTH * MIB)
+        fail("its parentheses do not pair up");
+    if (*end != ')' || !accept_text("(("))
         return NULL;
-    p->at += 2;
-    word = parse_bracketed(p, "()", 1);
-    expect_text(p, ")");
+    word = parse_bracketed("()");
+    expect_text(")");
     return word;
 }
 
 /* substitution: list ')' */
-static Node *parse_substitution(Parser *p) {
-    Node *list = NULL;
-    p->in_substitution++;
-    parse_list(p, &list);
-    p->in_substitution--;
-    expect_text(p, ")");
-    return list;
+static void parse_substitution(Node *part) {
+    context.in_substitution++;
+    parse_list(part);
+    context.in_substitution--;
+    expect_text(")");
 }
 
-static void parse_backquotes(Parser *p, Part *part) {
+static void parse_backquotes(Node *part) {
+    const char *escaped = part->quoted ? "$`\\\"" : "$`\\";
     Buf text = {0};
-    Parser inner;
-    for (p->at++; *p->at && *p->at != '`'; p->at++) {
-        if (*p->at == '\\' && p->at[1] && strchr(part->quoted ? "$`\\\"" : "$`\\", p->at[1]))
-            p->at++;
-        put_char(&text, *p->at);
-    }
-    expect_text(p, "`");
-    inner = inner_parser(p, text_of(&text));
-    parse_list(&inner, &part->script);
-    if (*inner.at)
-        fail(&inner, NULL);
+    for (; *reader.at && *reader.at != '`'; put_char(&text, *reader.at++))
+        reader.at += *reader.at == '\\' && reader.at[1] && strchr(escaped, reader.at[1]);
+    expect_text("`");
+    parse_inner(part, text_of(&text));
 }
 
 static size_t parameter_length(const char *text, int braced) {
@@ -208,440 +166,382 @@ static size_t parameter_length(const char *text, int braced) {
 }
 
 /* braces: '${' ['#' | '!'] name ['[' index ']'] [operator word] '}' */
-static void parse_braces(Parser *p, Part *part) {
-    const char *prefix = NULL;
-    Builder argument = {0};
-    if (*p->at && strchr("#!", *p->at) && p->at[1] != '}')
-        prefix = *p->at++ == '#' ? "length" : "indirect";
-    part->text = copy_n(p->at, parameter_length(p->at, 1));
-    p->at += strlen(part->text);
-    if (accept_text(p, "["))
-        part->index = parse_bracketed(p, "[]", 1);
-    part->op = *p->at == '}' ? "" : accept_operator(p, ":- := :? :+ - = ? + ## # %% % // /");
-    part->op = prefix ? prefix : part->op ? part->op : "other";
+static void parse_braces(Node *part) {
+    const char *prefix = *reader.at && reader.at[1] != '}' ? accept_operator("# !") : NULL;
+    part->text = take(parameter_length(reader.at, 1));
+    if (accept_text("["))
+        part->body = parse_bracketed("[]");
+    if (*reader.at != '}')
+        part->op = or_else(accept_operator(":- := :? :+ - = ? + ## # %% % // /"), "other");
+    part->op = !prefix ? part->op : *prefix == '#' ? "length" : "indirect";
     /* In double quotes, a single quote is plain text in a default but quotes in a pattern. */
-    parse_parts(p, &argument, "}", part->quoted && strpbrk(part->op, "-=?+"));
-    part->word = word_of(&argument);
-    expect_text(p, "}");
+    parse_parts(part->words = new_node(WORD), "}", part->quoted && strpbrk(part->op, "-=?+"));
+    expect_text("}");
 }
 
-static void parse_dollar(Parser *p, Builder *b, int quoted) {
-    size_t len = parameter_length(++p->at, 0);
-    Word *sum;
-    if ((sum = parse_arithmetic(p))) {
-        add_part(b, PART_NUMBER, quoted)->word = sum;
-    } else if (accept_text(p, "(")) {
-        Part *part = add_part(b, PART_OUTPUT, quoted);
-        part->script = parse_substitution(p);
-    } else if (accept_text(p, "{")) {
-        parse_braces(p, add_part(b, PART_VARIABLE, quoted));
+static void parse_dollar(Node *word, int quoted) {
+    size_t len = parameter_length(reader.at, 0);
+    Node *sum;
+    if ((sum = parse_arithmetic())) {
+        add_part(word, NUMBER, quoted)->words = sum;
+    } else if (accept_text("(")) {
+        parse_substitution(add_part(word, OUTPUT, quoted));
+    } else if (accept_text("{")) {
+        parse_braces(add_part(word, VARIABLE, quoted));
     } else if (len) {
-        add_part(b, PART_VARIABLE, quoted)->text = copy_n(p->at, len);
-        b->last->op = "";
-        p->at += len;
-    } else if (!quoted && accept_text(p, "'")) {
+        add_part(word, VARIABLE, quoted)->text = take(len);
+    } else if (!quoted && accept_text("'")) {
         const char *text;
-        for (len = 0; p->at[len] && p->at[len] != '\''; len++)
-            len += p->at[len] == '\\' && p->at[len + 1];
-        text = unescape(p->at, len);
-        add_text(b, text, strlen(text), 1);
-        p->at += len;
-        expect_text(p, "'");
-    } else if (quoted || *p->at != '"') {
-        add_text(b, "$", 1, quoted);
+        for (; reader.at[len] && reader.at[len] != '\''; len++)
+            len += reader.at[len] == '\\' && reader.at[len + 1];
+        text = unescape(take(len));
+        add_text(word, text, strlen(text), 1);
+        expect_text("'");
+    } else if (quoted || *reader.at != '"') {
+        add_text(word, "$", 1, quoted);
     }
 }
 
 /* parts: (text | escape | quotes | '$' expansion | backquotes)*, up to a character in stop.
  * With no stop it is a here-document, where double quotes are text. */
-static void parse_parts(Parser *p, Builder *b, const char *stop, int quoted) {
-    while (*p->at && !strchr(stop, *p->at)) {
-        if (accept_text(p, "\\\n"))
+static void parse_parts(Node *word, const char *stop, int quoted) {
+    while (*reader.at && !strchr(stop, *reader.at)) {
+        const char *at = reader.at++;
+        if (*at == '\\' && accept_text("\n"))
             continue;
-        if (*p->at == '\\' && p->at[1] &&
-            (!quoted || strchr(*stop ? "$`\\\"}" : "$`\\", p->at[1]))) {
-            add_text(b, p->at + 1, 1, 1);
-            p->at += 2;
-        } else if (!quoted && accept_text(p, "'")) {
-            size_t len = strcspn(p->at, "'");
-            add_text(b, p->at, len, 1);
-            p->at += len;
-            expect_text(p, "'");
-        } else if (*stop && accept_text(p, "\"")) {
-            add_text(b, "", 0, 1);
-            parse_parts(p, b, "\"", 1);
-            expect_text(p, "\"");
-        } else if (*p->at == '$' || *p->at == '`') {
-            descend(p);
-            if (*p->at == '$')
-                parse_dollar(p, b, quoted);
+        if (*at == '\\' && at[1] && (!quoted || strchr(*stop ? "$`\\\"}" : "$`\\", at[1]))) {
+            add_text(word, reader.at++, 1, 1);
+        } else if (*at == '\'' && !quoted) {
+            reader.at += strcspn(reader.at, "'");
+            add_text(word, at + 1, reader.at - at - 1, 1);
+            expect_text("'");
+        } else if (*at == '"' && *stop) {
+            add_text(word, "", 0, 1);
+            parse_parts(word, "\"", 1);
+            expect_text("\"");
+        } else if (*at == '$' || *at == '`') {
+            nest(1);
+            if (*at == '$')
+                parse_dollar(word, quoted);
             else
-                parse_backquotes(p, add_part(b, PART_OUTPUT, quoted));
-            p->depth--;
+                parse_backquotes(add_part(word, OUTPUT, quoted));
+            nest(-1);
         } else {
-            add_text(b, p->at++, 1, quoted);
+            add_text(word, at, 1, quoted);
         }
     }
 }
 
-static void read_here_document(Parser *p, Redirect *redirect) {
-    Builder b = {0};
-    Buf delimiter = {0}, text = {0};
-    const Part *part;
-    int quoted = 0, continued = 0;
-    for (part = redirect->target->parts; part; part = part->next) {
-        if (part->type != PART_TEXT)
-            fail(p, "the end mark of a here-document holds an expansion");
-        put(&delimiter, part->text);
-        quoted |= part->quoted;
+/* The word without its quotes, or NULL if it holds an expansion. Marks the word if it had any. */
+static const char *literal_text(Node *word) {
+    Buf text = {0};
+    const Node *part;
+    for (part = word->body; part && part->type == LITERAL; part = part->next) {
+        put(&text, part->text);
+        word->quoted |= part->quoted;
     }
-    while (*p->at) {
-        size_t len, slashes = 0;
-        p->at += redirect->op[2] ? strspn(p->at, "\t") : 0;
-        len = strcspn(p->at, "\n");
-        if (!continued && starts_with(p->at, text_of(&delimiter)) &&
-            (len == delimiter.len || (p->in_substitution && p->at[delimiter.len] == ')'))) {
-            p->at += delimiter.len + (p->at[delimiter.len] == '\n');
+    return part ? NULL : text_of(&text);
+}
+
+static void read_here_document(Node *redirect) {
+    const char *mark = literal_text(redirect->words);
+    size_t mark_len = mark ? strlen(mark) : 0;
+    int quoted = redirect->words->quoted, continued = 0;
+    Buf text = {0};
+    if (!mark)
+        fail("the end mark of a here-document holds an expansion");
+    while (*reader.at) {
+        const char *line = reader.at + (redirect->op[2] ? strspn(reader.at, "\t") : 0);
+        size_t len = strcspn(line, "\n"), slashes = 0;
+        reader.at = line + len + (line[len] != 0);
+        if (!continued && !strncmp(line, mark, mark_len) &&
+            (len == mark_len || (context.in_substitution && line[mark_len] == ')'))) {
+            reader.at = len == mark_len ? reader.at : line + mark_len;
             break;
         }
-        while (slashes < len && p->at[len - slashes - 1] == '\\')
+        while (slashes < len && line[len - slashes - 1] == '\\')
             slashes++;
         continued = !quoted && slashes % 2;
-        len += p->at[len] != 0;
-        put_n(&text, p->at, len);
-        p->at += len;
+        put_n(&text, line, reader.at - line);
     }
-    if (quoted) {
-        add_text(&b, text_of(&text), text.len, 1);
-    } else {
-        Parser inner = inner_parser(p, text_of(&text));
-        parse_parts(&inner, &b, "", 1);
-    }
-    redirect->target = word_of(&b);
+    redirect->words = new_node(WORD);
+    if (quoted)
+        add_text(redirect->words, text_of(&text), text.len, 1);
+    else
+        parse_inner(redirect->words, text_of(&text));
 }
 
-static void skip_blanks(Parser *p) {
+static void skip_blanks(void) {
     do
-        p->at += strspn(p->at, " \t");
-    while (accept_text(p, "\\\n"));
-    if (*p->at == '#')
-        p->at += strcspn(p->at, "\n");
+        reader.at += strspn(reader.at, " \t");
+    while (accept_text("\\\n"));
+    if (*reader.at == '#')
+        reader.at += strcspn(reader.at, "\n");
 }
 
-static void skip_newlines(Parser *p) {
-    for (skip_blanks(p); accept_text(p, "\n"); skip_blanks(p))
-        for (; p->pending; p->pending = p->pending->next_pending)
-            read_here_document(p, p->pending);
+static void skip_newlines(void) {
+    for (skip_blanks(); accept_text("\n"); skip_blanks())
+        for (; context.pending; context.pending = context.pending->next)
+            read_here_document(context.pending->body);
 }
 
-static int at_word(const Parser *p) {
-    return !strchr(METACHARACTERS, *p->at) || starts_with(p->at, "<(") || starts_with(p->at, ">(");
+static int at_word(void) {
+    return !strchr(METACHARACTERS, *reader.at) ||
+           ((*reader.at == '<' || *reader.at == '>') && reader.at[1] == '(');
 }
 
 /* word: (parts | '<(' list ')' | '>(' list ')')+ | NAME '=(' word* ')' */
-static Word *parse_word(Parser *p) {
-    Builder b = {0};
-    const char *value = p->at + assignment_length(p->at);
-    int is_assignment = value > p->at;
-    if (!at_word(p))
-        fail(p, NULL);
-    while (at_word(p)) {
-        if (*p->at == '<' || *p->at == '>') {
-            Part *part = add_part(&b, *p->at == '<' ? PART_FROM : PART_INTO, 1);
-            p->at += 2;
-            part->script = parse_substitution(p);
-        }
-        parse_parts(p, &b, METACHARACTERS, 0);
+static Node *parse_word(void) {
+    Node *word = new_node(WORD);
+    const char *start = reader.at;
+    if (!at_word())
+        fail(NULL);
+    for (; at_word(); parse_parts(word, METACHARACTERS, 0))
+        if (accept_text("<(") || accept_text(">("))
+            parse_substitution(add_part(word, reader.at[-2] == '<' ? READ_FROM : WRITE_INTO, 1));
+    if (reader.at == start + assignment_length(start) && accept_text("(")) {
+        Node *array = add_part(word, ARRAY, 1);
+        nest(1);
+        for (skip_newlines(); !accept_text(")"); skip_newlines())
+            append(&array->words, parse_word());
+        nest(-1);
     }
-    if (is_assignment && p->at == value && accept_text(p, "(")) {
-        Word **link = &add_part(&b, PART_ARRAY, 1)->word;
-        descend(p);
-        for (skip_newlines(p); !accept_text(p, ")"); skip_newlines(p)) {
-            *link = parse_word(p);
-            link = &(*link)->next;
-        }
-        p->depth--;
-    }
-    skip_blanks(p);
-    return word_of(&b);
+    skip_blanks();
+    return word;
 }
 
 /* Whether one of the reserved words stands here, and which. */
-static int at_keyword(const Parser *p, const char *keywords) {
+static int at_keyword(const char *keywords) {
     char word[10] = {0};
     size_t len;
-    for (len = 0; len < sizeof word - 1 && !strchr(METACHARACTERS, p->at[len]); len++)
-        word[len] = p->at[len];
+    for (len = 0; len < sizeof word - 1 && !strchr(METACHARACTERS, reader.at[len]); len++)
+        word[len] = reader.at[len];
     return one_of(word, keywords);
 }
 
-static int keyword(Parser *p, const char *keywords) {
-    int which = at_keyword(p, keywords);
-    if (which) {
-        p->at += strcspn(p->at, METACHARACTERS);
-        skip_blanks(p);
-    }
+static int keyword(const char *keywords) {
+    int which = at_keyword(keywords);
+    reader.at += which ? strcspn(reader.at, METACHARACTERS) : 0;
+    skip_blanks();
     return which;
 }
 
-static void expect_keyword(Parser *p, const char *word) {
-    if (!keyword(p, word))
-        fail(p, *p->at ? NULL : format("'%s' is missing", word));
+static void expect_keyword(const char *word) {
+    if (!keyword(word))
+        fail(*reader.at ? NULL : format("'%s' is missing", word));
 }
 
-/* redirect: [number | '{' NAME '}'] operator word */
-static Redirect *parse_redirect(Parser *p) {
-    const char *start = p->at;
+/* redirect: [number | '{' NAME '}'] operator word. Returns whether there was one. */
+static int parse_redirect(Node *command) {
+    const char *start = reader.at;
     size_t name = *start == '{' ? name_length(start + 1) : 0;
     size_t len = name && start[name + 1] == '}' ? name + 2 : strspn(start, "0123456789");
-    Redirect *redirect;
+    Node *redirect;
     if (start[len] == '<' || start[len] == '>' ? start[len + 1] == '(' : !starts_with(start, "&>"))
-        return NULL;
-    p->at += len;
-    redirect = alloc(sizeof *redirect);
-    redirect->op = accept_operator(p, "<<< <<- << <> <& < >> >| >& > &>> &>");
+        return 0;
+    reader.at += len;
+    redirect = append(&command->redirects, new_node(REDIRECT));
+    redirect->op = accept_operator("<<< <<- << <> <& < >> >| >& > &>> &>");
     redirect->fd = !len ? *redirect->op != '<' : len == 1 ? *start - '0' : 10;
-    skip_blanks(p);
-    redirect->target = parse_word(p);
-    if (one_of(redirect->op, "<< <<-")) {
-        *(p->pending ? p->pending_end : &p->pending) = redirect;
-        p->pending_end = &redirect->next_pending;
-    }
-    return redirect;
-}
-
-static Node *new_node(Parser *p, int type) {
-    Node *node = alloc(sizeof *node);
-    node->type = type;
-    node->line = line_of(p);
-    return node;
+    skip_blanks();
+    redirect->words = parse_word();
+    if (one_of(redirect->op, "<< <<-"))
+        append(&context.pending, new_node(GROUP))->body = redirect;
+    return 1;
 }
 
 /* group: a list that is not empty, then the reserved word that closes it, if one is given */
-static Node *parse_group(Parser *p, const char *closer) {
-    Node *group = new_node(p, GROUP);
-    if (!parse_list(p, &group->body))
-        fail(p, NULL);
+static Node *parse_group(const char *closer) {
+    Node *group = parse_list(new_node(GROUP));
+    if (!group->body)
+        fail(NULL);
     if (closer)
-        expect_keyword(p, closer);
+        expect_keyword(closer);
     return group;
 }
 
 /* if: 'if' group 'then' group ('elif' group 'then' group)* ['else' group] 'fi' */
-static void parse_if(Parser *p, Node *node) {
-    Node **link = &node->body;
+static void parse_if(Node *node) {
     do {
-        *link = parse_group(p, "then");
-        (*link)->next = parse_group(p, NULL);
-        link = &(*link)->next->next;
-    } while (keyword(p, "elif"));
-    if (keyword(p, "else"))
-        *link = parse_group(p, NULL);
-    expect_keyword(p, "fi");
+        append(&node->body, parse_group("then"));
+        append(&node->body, parse_group(NULL));
+    } while (keyword("elif"));
+    if (keyword("else"))
+        append(&node->body, parse_group(NULL));
+    expect_keyword("fi");
 }
 
 /* for: 'for' (NAME ['in' word*] | arithmetic) [';'] ('do' group 'done' | '{' group '}') */
-static void parse_for(Parser *p, Node *node) {
-    Word **link = &node->words;
-    if (!(*link = parse_arithmetic(p))) {
-        node->name = copy_n(p->at, name_length(p->at));
-        parse_word(p);
-        skip_newlines(p);
-        if (keyword(p, "in"))
-            for (; at_word(p); link = &(*link)->next)
-                *link = parse_word(p);
+static void parse_for(Node *node) {
+    int opener;
+    if (!(node->words = parse_arithmetic())) {
+        node->text = parse_word()->text;
+        skip_newlines();
+        if (keyword("in"))
+            while (at_word())
+                append(&node->words, parse_word());
     }
-    skip_blanks(p);
-    accept_text(p, ";");
-    skip_newlines(p);
-    if (keyword(p, "{")) {
-        node->body = parse_group(p, "}");
-    } else {
-        expect_keyword(p, "do");
-        node->body = parse_group(p, "done");
-    }
+    skip_blanks();
+    accept_text(";");
+    skip_newlines();
+    if (!(opener = keyword("{")))
+        expect_keyword("do");
+    node->body = parse_group(opener ? "}" : "done");
 }
 
 /* case: 'case' word 'in' (['('] word ('|' word)* ')' list [';;' | ';&' | ';;&'])* 'esac' */
-static void parse_case(Parser *p, Node *node) {
-    Node **link = &node->body;
-    Word *last = node->words = parse_word(p);
-    skip_newlines(p);
-    expect_keyword(p, "in");
-    for (skip_newlines(p); !keyword(p, "esac"); skip_newlines(p)) {
-        accept_text(p, "(");
+static void parse_case(Node *node) {
+    append(&node->words, parse_word());
+    skip_newlines();
+    expect_keyword("in");
+    for (skip_newlines(); !keyword("esac"); skip_newlines()) {
+        accept_text("(");
         do {
-            skip_blanks(p);
-            last->next = parse_word(p);
-            last = last->next;
-        } while (accept_text(p, "|"));
-        expect_text(p, ")");
-        *link = new_node(p, GROUP);
-        parse_list(p, &(*link)->body);
-        link = &(*link)->next;
-        if (!accept_operator(p, ";;& ;; ;&") && !at_keyword(p, "esac"))
-            fail(p, NULL);
+            skip_blanks();
+            append(&node->words, parse_word());
+        } while (accept_text("|"));
+        expect_text(")");
+        append(&node->body, parse_list(new_node(GROUP)));
+        if (!accept_operator(";;& ;; ;&") && !at_keyword("esac"))
+            fail(NULL);
     }
 }
 
 /* test: '[[' (word | operator)+ ']]'. Only the words matter, for what they may run. */
-static void parse_test(Parser *p, Node *node) {
-    Word **link = &node->words;
-    while (!keyword(p, "]]")) {
-        if (!at_word(p) && *p->at && *p->at != ';') {
-            p->at++;
-        } else {
-            *link = parse_word(p);
-            link = &(*link)->next;
-        }
-    }
+static void parse_test(Node *node) {
+    while (!keyword("]]"))
+        if (!at_word() && *reader.at && *reader.at != ';')
+            reader.at++;
+        else
+            append(&node->words, parse_word());
 }
 
 /* function: ('function' NAME ['(' ')'] | NAME '(' ')') compound */
-static Node *parse_function(Parser *p, Node *node) {
-    const Part *name = node->words->parts;
-    if (accept_text(p, "(")) {
-        skip_blanks(p);
-        expect_text(p, ")");
+static Node *parse_function(Node *node) {
+    if (accept_text("(")) {
+        skip_blanks();
+        expect_text(")");
     }
-    skip_newlines(p);
-    if (*p->at != '(' && !at_keyword(p, "{ if while until for case [["))
-        fail(p, NULL);
+    skip_newlines();
+    if (*reader.at != '(' && !at_keyword("{ if while until for case [["))
+        fail(NULL);
     node->type = FUNCTION;
-    node->name = name && name->type == PART_TEXT && !name->next ? name->text : "";
-    node->body = parse_command(p);
+    node->text = or_else(literal_text(node->words), "");
+    node->body = parse_command();
     return node;
 }
 
 /* compound: one of the rules above, a group or a subshell. Leaves anything else SIMPLE. */
-static void parse_compound(Parser *p, Node *node) {
+static void parse_compound(Node *node) {
     static const int types[] = {SIMPLE, GROUP, IF, WHILE, WHILE, FOR, FOR, CASE, TEST};
-    node->type = types[keyword(p, "{ if while until for select case [[")];
+    node->type = types[keyword("{ if while until for select case [[")];
     if (node->type == GROUP) {
-        node->body = parse_group(p, "}")->body;
+        node->body = parse_group("}")->body;
     } else if (node->type == IF) {
-        parse_if(p, node);
+        parse_if(node);
     } else if (node->type == WHILE) {
-        node->body = parse_group(p, "do");
-        node->body->next = parse_group(p, "done");
+        append(&node->body, parse_group("do"));
+        append(&node->body, parse_group("done"));
     } else if (node->type == FOR) {
-        parse_for(p, node);
+        parse_for(node);
     } else if (node->type == CASE) {
-        parse_case(p, node);
+        parse_case(node);
     } else if (node->type == TEST) {
-        parse_test(p, node);
-    } else if ((node->words = parse_arithmetic(p))) {
+        parse_test(node);
+    } else if ((node->words = parse_arithmetic())) {
         node->type = TEST;
-    } else if (accept_text(p, "(")) {
+    } else if (accept_text("(")) {
         node->type = SUBSHELL;
-        node->body = parse_group(p, NULL)->body;
-        expect_text(p, ")");
+        node->body = parse_group(NULL)->body;
+        expect_text(")");
     }
-    skip_blanks(p);
+    skip_blanks();
 }
 
-static int at_list_end(const Parser *p) {
-    return !*p->at || *p->at == ')' || starts_with(p->at, ";;") || starts_with(p->at, ";&") ||
-           at_keyword(p, "then elif else fi do done esac } in ]]");
+static int at_list_end(void) {
+    return !*reader.at || *reader.at == ')' || starts_with(reader.at, ";;") ||
+           starts_with(reader.at, ";&") || at_keyword("then elif else fi do done esac } in ]]");
 }
 
 /* command: function | compound redirect* | (word | redirect)+ */
-static Node *parse_command(Parser *p) {
-    Node *node = new_node(p, SIMPLE);
-    Word **word = &node->words;
-    Redirect **redirect = &node->redirects;
-    if (at_list_end(p))
-        fail(p, NULL);
-    if (keyword(p, "function")) {
-        node->words = parse_word(p);
-        return parse_function(p, node);
+static Node *parse_command(void) {
+    Node *node = new_node(SIMPLE);
+    if (at_list_end())
+        fail(NULL);
+    if (keyword("function")) {
+        node->words = parse_word();
+        return parse_function(node);
     }
-    parse_compound(p, node);
-    for (;;) {
-        if ((*redirect = parse_redirect(p))) {
-            redirect = &(*redirect)->next;
-        } else if (node->type == SIMPLE && at_word(p)) {
-            *word = parse_word(p);
-            word = &(*word)->next;
-        } else {
-            break;
-        }
-    }
+    parse_compound(node);
+    while (parse_redirect(node) ||
+           (node->type == SIMPLE && at_word() && append(&node->words, parse_word())))
+        continue;
     if (node->type == SIMPLE && !node->words && !node->redirects)
-        fail(p, NULL);
-    if (node->type == SIMPLE && *p->at == '(' && !node->redirects && !node->words->next)
-        return parse_function(p, node);
+        fail(NULL);
+    if (node->type == SIMPLE && *reader.at == '(' && !node->redirects && !node->words->next)
+        return parse_function(node);
     return node;
 }
 
 /* pipeline: ('!' | 'time' ['-p'] | 'coproc')* command (('|' | '|&') command)* */
-static Node *parse_pipeline(Parser *p) {
-    Node *first, *last, *pipeline;
-    while (keyword(p, "! coproc time"))
-        keyword(p, "-p -v");
-    first = last = parse_command(p);
-    while (!starts_with(p->at, "||") && accept_operator(p, "|& |")) {
-        skip_newlines(p);
-        last->next = parse_command(p);
-        last = last->next;
-        last->line = first->line;
+static Node *parse_pipeline(void) {
+    Node *first = NULL, *pipeline;
+    while (keyword("! coproc time"))
+        keyword("-p -v");
+    append(&first, parse_command());
+    while (!starts_with(reader.at, "||") && accept_operator("|& |")) {
+        skip_newlines();
+        append(&first, parse_command())->line = first->line;
     }
-    if (first == last)
+    if (!first->next)
         return first;
-    pipeline = new_node(p, PIPELINE);
+    pipeline = new_node(PIPELINE);
     pipeline->body = first;
     return pipeline;
 }
 
-/* list: (pipeline ('&&' | '||' | ';' | '&' | newline))*. Fills *first as it goes. */
-static Node *parse_list(Parser *p, Node **first) {
-    Node **link = first;
+/* list: (pipeline ('&&' | '||' | ';' | '&' | newline))*. Fills the node's body as it goes. */
+static Node *parse_list(Node *node) {
     int when = ALWAYS;
-    descend(p);
-    for (skip_newlines(p); when != ALWAYS || !at_list_end(p); skip_newlines(p)) {
-        Node *node = *link = parse_pipeline(p);
-        link = &node->next;
-        node->when = when;
-        when = accept_text(p, "&&") ? ON_SUCCESS : accept_text(p, "||") ? ON_FAILURE : ALWAYS;
-        if (when != ALWAYS || *p->at == '\n' || at_list_end(p))
-            continue;
-        node->background = accept_text(p, "&");
-        if (!node->background && !accept_text(p, ";"))
-            fail(p, NULL);
+    nest(1);
+    for (skip_newlines(); when != ALWAYS || !at_list_end(); skip_newlines()) {
+        Node *item = append(&node->body, parse_pipeline());
+        item->when = when;
+        when = accept_text("&&") ? ON_SUCCESS : accept_text("||") ? ON_FAILURE : ALWAYS;
+        if (when == ALWAYS && *reader.at != '\n' && !at_list_end() &&
+            !(item->background = accept_text("&")) && !accept_text(";"))
+            fail(NULL);
     }
-    p->depth--;
-    return *first;
+    nest(-1);
+    return node;
 }
 
-static Parser *new_parser(const char *text, Error *error) {
-    Parser *p = alloc(sizeof *p);
-    p->at = p->counted = text;
-    p->line = 1;
-    p->depth = -1;
-    p->error = error;
-    p->bail = alloc(sizeof *p->bail);
-    error->cause = NULL;
-    return p;
+static const void *whole_script(void) {
+    nest(-1); /* the outermost list is no level */
+    parse_list(script = new_node(GROUP));
+    if (*reader.at)
+        fail(NULL);
+    return script;
+}
+
+static const void *one_word(void) {
+    return literal_text(parse_word());
+}
+
+static const void *parse_afresh(const char *text, const void *(*grammar)(void)) {
+    memset(&context, 0, sizeof context);
+    looked_ahead = 0;
+    return parse(text, grammar);
 }
 
 /* After an error, returns the commands before it: a shell would have run them. */
-const Node *sh_parse(const char *text, Error *error) {
-    Parser *const p = new_parser(text, error);
-    Node **const list = alloc(sizeof(Node *));
-    if (!setjmp(*p->bail)) {
-        parse_list(p, list);
-        if (*p->at)
-            fail(p, NULL);
-    }
-    return *list;
+const Node *sh_parse(const char *text) {
+    parse_afresh(text, whole_script);
+    return script->body;
 }
 
-const Word *sh_parse_word(const char *text, const char **rest) {
-    Parser *const p = new_parser(text, alloc(sizeof(Error)));
-    const Word *word;
-    if (setjmp(*p->bail))
-        return NULL;
-    word = parse_word(p);
-    *rest = p->at;
-    return word;
+/* The quoted word that text begins with, or NULL if it holds an expansion. The reader is left at
+ * what follows. */
+const char *literal_word(const char *text) {
+    return parse_afresh(text, one_word);
 }

@@ -175,7 +175,6 @@ static const char *trust_record(const char *file, const char *text) {
 /* Returns the file's text. */
 static const char *load(Source *from, int required) {
     Buf text = {0};
-    Error error;
     const Tree *tree;
     if (read_file(from->file, 256 * 1024L, &text)) {
         if (required || (errno != ENOENT && errno != ENOTDIR))
@@ -183,8 +182,8 @@ static const char *load(Source *from, int required) {
                                  errno == EFBIG ? "it is over 256 KiB" : strerror(errno));
     } else if (strlen(text_of(&text)) != text.len) {
         from->error = format("%s:1: it holds a NUL byte; save it as UTF-8, not UTF-16", from->file);
-    } else if (!(tree = yaml_parse(text_of(&text), &error))) {
-        from->error = format("%s:%d: %s", from->file, error.line, error.cause);
+    } else if (!(tree = yaml_parse(text_of(&text)))) {
+        from->error = format("%s:%d: %s", from->file, reader.line, reader.error);
     } else {
         from->trusted |= !from->trusted &&
                          records("trusted.jsonl", trust_record(from->file, text_of(&text)), 1).n;
@@ -199,7 +198,6 @@ static const char *load(Source *from, int required) {
 const char *policy_load(const char *file) {
     Source user = {0}, local = {0};
     List always = records("approvals.jsonl", record("workspace", place.workspace, "kind", NULL), 1);
-    Error error;
     int i;
     user.file = absolute(place.config, "policy.yaml");
     user.trusted = 1;
@@ -212,7 +210,7 @@ const char *policy_load(const char *file) {
     if (policy.include_output)
         say("include_command_output has no effect: output is never captured");
     for (i = 0; i < always.n; i++)
-        if ((file = member_text(json_parse(always.v[i], 0, &error), "kind")))
+        if ((file = member_text(json_parse(always.v[i], 0), "kind")))
             push(&policy.always, file);
     return local.ignored.n ? format("%s is not trusted, so these settings are ignored: %s",
                                     local.file, join(&local.ignored, ", "))

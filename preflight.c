@@ -38,7 +38,7 @@ enum { ANYWHERE = 1, AGENT_TEXT = 2, SETTINGS = 4, WORKFLOWS = 8, SCRIPTS = 16 }
 static const struct {
     const char *names;
     int under;
-    FileReader *reader;
+    FileReader *examine;
 } readers[] = {
     {"agents.md agents.override.md claude.md claude.local.md gemini.md skill.md .cursorrules "
      "copilot-instructions.md .clinerules .windsurfrules",
@@ -92,7 +92,7 @@ static FileReader *reader_for(const char *name, int under) {
     int i;
     for (i = 0; i < COUNT(readers); i++)
         if (readers[i].under & under && one_of(name, readers[i].names))
-            return readers[i].reader;
+            return readers[i].examine;
     return NULL;
 }
 
@@ -104,12 +104,12 @@ static int is_binary(const char *path) {
     return got > 0 && memchr(start, 0, got);
 }
 
-static void scan_file(const char *path, FileReader *reader) {
+static void scan_file(const char *path, FileReader *examine) {
     struct stat info;
     Buf text = {0}, clean = {0};
     size_t i;
     if (stat(path, &info) ? errno != EACCES
-                          : !S_ISREG(info.st_mode) || (reader == read_program && is_binary(path)))
+                          : !S_ISREG(info.st_mode) || (examine == read_program && is_binary(path)))
         return;
     if (read_file(path, 4 * MIB, &text)) {
         report_finding("scan-incomplete", 0, errno == EFBIG ? "it is over 4 MiB" : strerror(errno));
@@ -117,17 +117,17 @@ static void scan_file(const char *path, FileReader *reader) {
     }
     for (i = 0; i < text.len; i += strcspn(text.s + i, "\r") + 1) /* a NUL must hide nothing */
         put_n(&clean, text.s + i, strcspn(text.s + i, "\r"));
-    reader(without_bom(text_of(&clean)));
+    examine(without_bom(text_of(&clean)));
 }
 
 static void scan_directory(const char *path, int under);
 
 static void scan_entry(const char *dir, const char *entry, int type, int under) {
     const char *name = lower(entry), *path;
-    FileReader *reader = type == DT_DIR ? NULL : reader_for(name, under);
+    FileReader *examine = type == DT_DIR ? NULL : reader_for(name, under);
     struct stat info;
     List loosened;
-    if (type == DT_REG && !reader && !equal(name, POLICY_FILE))
+    if (type == DT_REG && !examine && !equal(name, POLICY_FILE))
         return;
     path = absolute(dir, entry);
     scanned_file = path + strlen(root) + (root[1] != 0);
@@ -142,8 +142,8 @@ static void scan_entry(const char *dir, const char *entry, int type, int under) 
         if (!one_of(name, "node_modules target dist build .venv venv vendor .mypy_cache "
                           ".pytest_cache " LOG_DIR))
             scan_directory(path, under);
-    } else if (reader) {
-        scan_file(path, reader);
+    } else if (examine) {
+        scan_file(path, examine);
     } else if (equal(name, POLICY_FILE) && (loosened = policy_loosens(path)).n) {
         report_finding("policy-loosened", 0, join(&loosened, ", "));
     }

@@ -148,13 +148,12 @@ static void read_log(const char *file) {
     ssize_t len;
     long number, i;
     for (number = 1; in && (len = getline(&line, &size, in)) > 0; number++, arena_release(mark)) {
-        Error error;
-        const Tree *event = json_parse(line, 0, &error);
+        const Tree *event = json_parse(line, 0);
         if (is_event(event) && strlen(line) == (size_t)len)
             take_event(event);
         else if (strspn(without_bom(line), " \t\r\n") + (without_bom(line) - line) < (size_t)len)
             add(DAMAGE,
-                format("- line %ld: %s", number, event ? "not a valid event" : error.cause));
+                format("- line %ld: %s", number, event ? "not a valid event" : reader.error));
     }
     if (!in || ferror(in))
         die("cannot read the log %s: %s", file, strerror(errno));

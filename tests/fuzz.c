@@ -6,10 +6,9 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
 /* Whatever the text, the writer's output must parse, and valid UTF-8 must come back the same. */
 static void check_json(const char *text) {
     Buf out = {0};
-    Error error;
     const Tree *tree;
     json_string(&out, text);
-    tree = json_parse(out.s, 0, &error);
+    tree = json_parse(out.s, 0);
     if (!tree || (!strstr(out.s, "\\ufffd") && !equal(tree->text, text)))
         abort();
 }
@@ -42,7 +41,6 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
                                           read_dockerfile,   read_script,   read_program};
     const char *target = variable("TARGET", "judge"), *text;
     Mark mark;
-    Error error;
     if (!place.workspace)
         locate("/home/dev/proj", "/home/dev/proj");
     mark = arena_mark();
@@ -50,10 +48,10 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
     if (equal(target, "judge")) {
         fuzz_judge(text);
     } else if (equal(target, "yaml")) {
-        if (!yaml_parse(text, &error) == !error.cause)
+        if (!yaml_parse(text) == !reader.error)
             abort();
     } else if (equal(target, "json")) {
-        if (json_parse(text, 0, &error) && !json_parse(text, 1, &error))
+        if (json_parse(text, 0) && !json_parse(text, 1))
             abort();
         check_json(text);
     } else if (equal(target, "redact")) {

@@ -1,0 +1,124 @@
+/* What the three parsers share: a place in the text, one way to fail, and the tree that JSON and
+ * YAML are both read into. Like them, it knows nothing of the product. */
+#include "aq.h"
+
+#include <setjmp.h>
+
+Reader reader;
+static jmp_buf bail;
+
+/* Returns what the grammar makes of the text, or NULL with the reader's error and line set. */
+const void *parse(const char *text, const void *(*grammar)(void)) {
+    memset(&reader, 0, sizeof reader);
+    reader.at = reader.counted = text;
+    reader.line = 1;
+    if (setjmp(bail))
+        return NULL;
+    return grammar();
+}
+
+int current_line(void) {
+    for (; reader.counted < reader.at; reader.counted++)
+        reader.line += *reader.counted == '\n';
+    return reader.line;
+}
+
+/* Without a cause, it names what stands here. */
+void fail(const char *cause) {
+    const char *here = shorten(copy_n(reader.at, strcspn(reader.at, " \n")), 20);
+    reader.error = *reader.at ? format("unexpected '%s'", *here ? here : copy_n(reader.at, 1))
+                              : "it ends too early";
+    reader.error = or_else(cause, reader.error);
+    current_line();
+    longjmp(bail, 1);
+}
+
+/* One level in, or with -1, out again. */
+void nest(int step) {
+    if ((reader.depth += step) > MAX_DEPTH)
+        fail("it is nested over 64 deep");
+}
+
+int accept_text(const char *text) {
+    int found = *reader.at == *text && starts_with(reader.at, text);
+    reader.at += found ? strlen(text) : 0;
+    return found;
+}
+
+void expect_text(const char *text) {
+    if (!accept_text(text))
+        fail(*reader.at ? NULL : format("the closing %s is missing", text));
+}
+
+/* Takes the next bytes of the text. */
+const char *take(size_t len) {
+    reader.at += len;
+    return copy_n(reader.at - len, len);
+}
+
+static long hex_digits(size_t count) {
+    const char *digits = take(strnlen(reader.at, count));
+    if (strspn(digits, "0123456789abcdefABCDEF") != count)
+        fail("\\u needs four hex digits");
+    return strtol(digits, NULL, 16);
+}
+
+/* Reads what follows a backslash. What a C string of UTF-8 cannot hold, a NUL or half a
+ * surrogate pair, becomes U+FFFD. */
+void read_escape(Buf *into) {
+    static const char names[] = "\"\\/bfnrt", bytes[] = "\"\\/\b\f\n\r\t";
+    long code, low;
+    int more;
+    if (accept_text("u"))
+        code = hex_digits(4);
+    else if (*reader.at && strchr(names, *reader.at))
+        code = (unsigned char)bytes[strchr(names, *reader.at++) - names];
+    else
+        fail("an unknown escape in double quotes; write a backslash as \\\\");
+    if (code / 1024 == 0x36 && (accept_text("\\ud") || accept_text("\\uD")))
+        code = (low = hex_digits(3)) >= 0xc00 ? 0x10000 + (code & 0x3ff) * 1024 + (low & 0x3ff) : 0;
+    if (!code || code / 2048 == 0x1b)
+        code = 0xfffd;
+    more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    put_char(into, (int)(more ? (0xff80 >> more & 0xff) | code >> 6 * more : code));
+    while (more--)
+        put_char(into, (int)(0x80 | (code >> 6 * more & 0x3f)));
+}
+
+Tree *new_tree(int type) {
+    Tree *tree = alloc(sizeof *tree);
+    tree->type = type;
+    tree->line = current_line();
+    return tree;
+}
+
+/* In a list, the key is NULL. */
+void add_member(Tree *tree, const char *key, Tree *value) {
+    value->key = key;
+    *(tree->last ? &tree->last->next : &tree->child) = value;
+    tree->last = value;
+}
+
+/* The last member with one of the keys, since agents' own readers let the last one win. */
+const Tree *member(const Tree *map, const char *keys) {
+    const Tree *found = NULL;
+    for (map = map ? map->child : NULL; map; map = map->next)
+        if (map->type != TREE_NULL && one_of(map->key, keys))
+            found = map;
+    return found;
+}
+
+const char *member_text(const Tree *map, const char *keys) {
+    const Tree *found = member(map, keys);
+    return found ? found->text : NULL;
+}
+
+/* Every string at any depth that has one of the keys, or is in a list that has. */
+void collect_text(const Tree *tree, const char *keys, List *into) {
+    const Tree *item;
+    for (item = tree ? tree->child : NULL; item; item = item->next) {
+        if (item->type == TREE_STRING && one_of(item->key ? item->key : tree->key, keys))
+            push(into, item->text);
+        collect_text(item, keys, into);
+    }
+}
