@@ -90,12 +90,11 @@ const char *command_text(const Tree *command) {
 /* The hooks and the status line that the user gave the agents, read before any agent runs. */
 List configured_commands(void) {
     List commands = {0};
+    const char *text;
     int i;
-    for (i = 0; i < COUNT(agents); i++) {
-        Buf text = {0};
-        if (agents[i].settings && !read_file(absolute(place.home, agents[i].settings), MIB, &text))
-            collect_text(json_parse(text_of(&text), 1), "command", &commands);
-    }
+    for (i = 0; i < COUNT(agents); i++)
+        if (agents[i].settings && (text = read_file(absolute(place.home, agents[i].settings), MIB)))
+            collect_text(json_parse(text, 1), "command", &commands);
     return commands;
 }
 
@@ -110,18 +109,17 @@ static int wants_daemon(const Agent *agent, const List *argv) {
 /* Commands handed to a server that is already running would escape the session. */
 void keep_agent_local(Request *request) {
     List argv = {0};
-    Buf help = {0};
     FILE *probe;
-    int i;
+    int i, has_switch;
     setenv("CLINE_SESSION_BACKEND_MODE", "local", 1);
     if (!wants_daemon(agent_at(request->cwd, request->path), &request->argv) ||
         !(probe = popen(concat(shell_quote(request->path), " --help </dev/null 2>&1", ""), "r")))
         return;
-    read_all(fileno(probe), MIB, &help);
+    has_switch = strstr(or_else(read_all(fileno(probe), MIB), ""), "--no-daemon") != NULL;
     pclose(probe);
     for (i = 0; i < request->argv.n; i++) {
         push(&argv, request->argv.v[i]);
-        if (!i && strstr(text_of(&help), "--no-daemon")) /* older versions have neither */
+        if (!i && has_switch) /* older versions have neither */
             push(&argv, "--no-daemon");
     }
     request->argv = argv;

@@ -48,15 +48,17 @@ static const char *find_places(void) {
 }
 
 static void load_policy(int may_ask) {
-    const char *ignored = policy_load(option("--policy"));
+    const char *file = absolute(place.workspace, POLICY_FILE);
+    List ignored = policy_load(option("--policy"));
     char answer[16] = {0};
-    if (ignored)
-        say("%s; `aq policy trust` accepts them", ignored);
-    if (!ignored || !may_ask || !has_terminal() || session_is_alive())
+    if (ignored.n)
+        say("%s is not trusted, so these settings are ignored: %s; `aq policy trust` accepts them",
+            file, join(&ignored, ", "));
+    if (!ignored.n || !may_ask || !has_terminal() || session_is_alive())
         return;
     fputs("Trust this policy now? [y/N] ", stderr);
     if (read(0, answer, sizeof answer - 1) > 0 && one_of(up_to(lower(answer), "\n"), "y yes")) {
-        policy_trust(absolute(place.workspace, POLICY_FILE));
+        policy_trust(file);
         find_places();
         policy_load(NULL);
     }
@@ -74,7 +76,7 @@ static int do_run(void) {
     policy_set("non_interactive", option("--non-interactive"));
     policy_set("intercept", option("--intercept"));
     for (i = 0; i < allowed.n; i++) {
-        int rule = rule_named(allowed.v[i]);
+        int rule = one_of(allowed.v[i], rule_ids()) - 1;
         if (rule < 0)
             die("--allow: no rule is called '%s'%s", allowed.v[i],
                 suggestion(allowed.v[i], rule_ids()));

@@ -18,15 +18,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <ftw.h>
+#include <glob.h>
+#include <limits.h>
 #include <poll.h>
+#include <setjmp.h>
 #include <signal.h>
+#include <spawn.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -37,6 +45,7 @@
 #define MAX_DEPTH 64
 #define POLICY_FILE "agent-quarantine.yaml"
 #define LOG_DIR ".agent-quarantine"
+#define WAS_NUL "\1"
 #define SHIM_DIRS "*/aq-*/shims"
 
 #ifdef __GNUC__
@@ -52,8 +61,8 @@ enum { EXIT_USAGE = 64, EXIT_REFUSED = 126, EXIT_NOT_FOUND = 127 };
 /* util.c: memory and text. Everything lives in one arena, but for what keep() returns. */
 
 typedef struct {
-    struct Chunk *chunk;
-    size_t used;
+    void *chunk;
+    size_t used, size;
 } Mark;
 
 typedef struct {
@@ -71,7 +80,7 @@ extern void (*on_fatal)(const char *message);
 void die(const char *fmt, ...) LIKE_PRINTF(1) NO_RETURN;
 void say(const char *fmt, ...) LIKE_PRINTF(1);
 void *alloc(size_t size);
-Mark arena_mark(void);
+extern Mark arena; /* a copy marks the place to release it to */
 void arena_release(Mark mark);
 void *keep(void *old, size_t size);
 char *keep_text(const char *text);
@@ -121,8 +130,8 @@ const char *current_directory(void);
 const char *real_file(const char *name);
 const char *find_upward(const char *dir, const char *name);
 const char *find_program(const char *name, const char *path);
-int read_all(int fd, long limit, Buf *into);
-int read_file(const char *path, long limit, Buf *into);
+const char *read_all(int fd, long limit);
+const char *read_file(const char *path, long limit);
 const char *without_bom(const char *text);
 int write_all(int fd, const char *bytes, size_t len);
 int write_file(const char *path, const char *text, int flags, int mode);
@@ -149,7 +158,8 @@ typedef struct Tree {
 
 typedef struct {
     const char *at, *counted, *error;
-    int line, depth; /* the line is that of `counted` */
+    int line, depth, in_substitution; /* the line is that of `counted` */
+    struct Node *pending;             /* here-documents whose text begins at the next newline */
 } Reader;
 
 extern Reader reader;
@@ -206,8 +216,8 @@ enum {
 };
 
 /* Flags of a finding. A QUIET one raises no question beneath a command that passed, and no
- * earlier approval answers an INSISTENT one. LOUD overrides a rule that is quiet. */
-enum { QUIET = 1, LOUD = 2, INSISTENT = 4, LOW_RISK = 8, EXCUSED = 16 };
+ * earlier approval answers an INSISTENT one. A LIMIT is never quiet. */
+enum { QUIET = 1, LIMIT = 2, INSISTENT = 4, LOW_RISK = 8, EXCUSED = 16 };
 
 typedef struct {
     const char *id;
@@ -232,7 +242,6 @@ typedef struct {
 
 extern const Rule rules[RULE_COUNT];
 extern const char *const action_names[3], *const risk_names[4];
-int rule_named(const char *id);
 const char *rule_ids(void);
 void conclude(Verdict *verdict);
 const char *explain(const Verdict *verdict, const char *headline, const char *command);
@@ -257,7 +266,7 @@ typedef struct {
 extern Policy policy;
 extern Places place;
 void locate(const char *cwd, const char *workspace);
-const char *policy_load(const char *file);
+List policy_load(const char *file);
 List policy_loosens(const char *file);
 void policy_set(const char *key, const char *value);
 const char *policy_value(const char *key);
@@ -312,8 +321,7 @@ List redact_arguments(const List *argv);
 
 typedef struct {
     const char *name, *programs;
-    const char *envelope, *opener,
-        *closer; /* what a tool call looks like, and where its command lies */
+    const char *envelope, *opener, *closer; /* a tool call, and where its command lies */
     const char *housekeeping, *settings;
     int seen_by_shims;
 } Agent;
@@ -426,8 +434,8 @@ int hook_setup(const char *name);
 
 typedef void FileReader(const char *text);
 
-FileReader read_instructions, read_settings, read_toml, read_git_config, read_envrc, read_yaml,
-    read_makefile, read_dockerfile, read_script, read_program;
+FileReader read_instructions, read_settings, read_sections, read_envrc, read_yaml, read_makefile,
+    read_dockerfile, read_script, read_program;
 extern const char *scanned_file; /* relative to the scanned directory */
 void report_finding(const char *id, int line, const char *detail);
 const char *next_line(const char *text);

@@ -122,26 +122,17 @@ static void take_row(Call *call, const Program *row) {
 
 static int fits(Call *call, const Program *form) {
     List words = split(form->names + 1, " ");
-    int i, next = 0, anywhere = 0;
-    call->named = 0;
-    for (i = 0; i < words.n && !strchr("-.", *words.v[i]); i++)
+    int i, next = 0, anywhere = 0, fit = 1;
+    for (call->named = 0; call->named < words.n && !strchr("-.", *words.v[call->named]);)
         call->named++;
     take_row(call, form);
-    for (i = 0; i < words.n; i++) {
-        if (equal(words.v[i], "..")) {
-            anywhere = 1;
-        } else if (*words.v[i] == '-') {
-            if (!has(call, words.v[i]))
-                return 0;
-        } else {
-            while (anywhere && next < call->operands.n &&
-                   !one_of(call->operands.v[next], words.v[i]))
-                next++;
-            if (next == call->operands.n || !one_of(call->operands.v[next++], words.v[i]))
-                return 0;
-        }
+    for (i = 0; i < words.n && fit; i++) {
+        anywhere |= equal(words.v[i], "..");
+        fit = equal(words.v[i], "..") || (*words.v[i] == '-' && has(call, words.v[i]));
+        while (!fit && *words.v[i] != '-' && next < call->operands.n && (anywhere || next == i))
+            fit = one_of(call->operands.v[next++], words.v[i]);
     }
-    return 1;
+    return fit;
 }
 
 static void choose_form(Call *call) {

@@ -2,57 +2,50 @@
  * It runs nothing and writes nothing. */
 #include "judge.h"
 
+#define MAX_STEPS 200000
+
 Judge judge;
 
 static void walk_list(const Node *node);
-
-static Finding *new_finding(int rule, const char *detail, int flags) {
-    Finding *f = alloc(sizeof *f);
-    judge.kept++;
-    f->rule = rule;
-    f->flags = flags;
-    f->action = policy.actions[rule];
-    if (flags & INSISTENT ? f->action == ALLOW : flags & EXCUSED && f->action == ASK)
-        f->action = flags & INSISTENT ? ASK : ALLOW;
-    f->risk = flags & LOW_RISK ? LOW : rules[rule].risk;
-    f->line = judge.line;
-    f->program = judge.program;
-    f->detail = detail ? as_text(shorten(detail, 200)) : NULL;
-    return f;
-}
+static void walk_group(const Node *node, Buf *output, const char *input, int alone);
 
 /* Records that a rule applies to the current program. */
 void note(int rule, const char *detail, int flags) {
     Finding **link = &judge.verdict.findings, *f;
     int alike = 0;
-    flags |= (flags & LOUD ? 0 : rules[rule].flags) | (judge.preapproved ? EXCUSED : 0);
+    flags |= (flags & LIMIT ? 0 : rules[rule].flags) | (judge.preapproved ? EXCUSED : 0);
     for (; (f = *link) && f->rule <= rule; link = &f->next) {
-        if (f->rule != rule)
-            continue;
-        if (f->flags == flags && (rule >= EDIT || equal(f->program, judge.program)) &&
-            (rules[rule].action != BLOCK || f->line == judge.line))
-            return;
+        int same = f->flags == flags && (rules[rule].action != BLOCK || f->line == judge.line) &&
+                   (rule >= EDIT || flags & LIMIT || equal(f->program, judge.program));
         /* The list stays short. What does not fit must not ride on the approvals of the rest. */
-        if (++alike >= 64 && (f->flags & INSISTENT) && !(f->flags & QUIET && !(flags & QUIET)))
+        if (f->rule == rule && (same || (++alike >= 64 && f->flags & INSISTENT &&
+                                         (flags & QUIET || !(f->flags & QUIET)))))
             return;
     }
-    *link = new_finding(rule, detail, flags | (alike >= 64 ? INSISTENT : 0));
-    (*link)->next = f;
+    judge.kept++;
+    f = alloc(sizeof *f);
+    f->rule = rule;
+    f->flags = flags | (alike >= 64 ? INSISTENT : 0);
+    f->action = policy.actions[rule];
+    if (f->flags & INSISTENT ? f->action == ALLOW : flags & EXCUSED && f->action == ASK)
+        f->action = f->flags & INSISTENT ? ASK : ALLOW;
+    f->risk = flags & LOW_RISK ? LOW : rules[rule].risk;
+    f->line = judge.line;
+    f->program = judge.program;
+    f->detail = detail ? as_text(shorten(detail, 200)) : NULL;
+    f->next = *link;
+    *link = f;
 }
 
 int exceeds(int over, const char *limit) {
-    if (over) {
-        const char *program = judge.program;
-        judge.program = "";
-        note(UNKNOWN, concat("it is past the limit of ", limit, ""), LOUD | INSISTENT);
-        judge.program = program;
-    }
+    if (over)
+        note(UNKNOWN, concat("it is past the limit of ", limit, ""), LIMIT | INSISTENT);
     return over;
 }
 
 /* Returns whether the budget still holds. A step is a path looked at, or work of that size. */
 int spend(int budget, size_t amount) {
-    static const long limits[] = {100000, MIB, 200000};
+    static const long limits[] = {100000, MIB, MAX_STEPS};
     static const char *const names[] = {"100,000 commands", "1 MiB", "200,000 steps"};
     long *spent = &judge.spent[judge.in_file][budget];
     if (*spent <= limits[budget])
@@ -64,8 +57,6 @@ void emit(const char *text) {
     if (judge.output && spend(STEPS, strlen(text) / 256))
         put(judge.output, text);
 }
-
-static void walk_group(const Node *node, Buf *output, const char *input, int alone);
 
 /* Runs a script in a subshell and returns its output, as $(...) does. */
 const char *capture(const Node *script, const char *input) {
@@ -96,25 +87,13 @@ static void call_function(Variable *function, const List *arguments) {
     assign("@", outer);
 }
 
-static int is_assignment(const Node *word) {
-    size_t len = name_length(word->text);
-    return len && !word->body->quoted && (assignment_length(word->text) || word->text[len] == '[');
-}
-
 static void walk_simple(const Node *node) {
     const Node *word, *command = node->words;
-    List argv = {0}, names = {0}, values = {0};
+    List argv = {0}, names = {0}, values = {0}, arguments;
     int i;
-    while (command && is_assignment(command))
+    while (command && command->assigns)
         command = command->next;
-    for (word = command; word; word = word->next) {
-        Node alone = *word;
-        alone.next = NULL;
-        if (argv.n && is_assignment(word) && one_of(argv.v[0], DECLARERS))
-            push(&argv, expand_text(word));
-        else
-            expand_words(&alone, &argv);
-    }
+    expand_words(command, &argv);
     for (word = node->words; word != command; word = word->next) {
         const char *assignment = expand_text(word);
         push(&names, copy_n(assignment, name_length(assignment)));
@@ -125,12 +104,11 @@ static void walk_simple(const Node *node) {
         emit(!node->words && judge.input ? judge.input : ""); /* $(< file) */
         return;
     }
-    if (find_variable(argv.v[0])->function) {
-        List arguments = slice(&argv, 1);
+    arguments = slice(&argv, 1);
+    if (find_variable(argv.v[0])->function)
         call_function(find_variable(argv.v[0]), &arguments);
-    } else {
+    else
         run_program(&argv, UNKNOWN);
-    }
     for (i = names.n; i--;)
         assign(names.v[i], values.v[i]);
 }
@@ -243,7 +221,7 @@ static void walk(const Node *node) {
     const char *input = judge.input, *file = NULL, *program = judge.program;
     const Node *outer_sink = judge.sink, *r;
     Buf *outer = judge.output, output = {0};
-    Mark mark = arena_mark();
+    Mark mark = arena;
     long kept = judge.kept;
     if (!spend(COMMANDS, node->type == SIMPLE || node->type == TEST) || !spend(BYTES, 0) ||
         !spend(STEPS, input ? strlen(input) / 64 : 0))
@@ -344,29 +322,27 @@ void run_shell(const char *text, const List *arguments) {
 /* A shell script that a call names is read, and asks if it holds what would be blocked. */
 void run_file(const char *path, const List *arguments, int by_shell) {
     const char *text = find_variable(resolve(path))->value;
-    Verdict outer, inner;
-    Buf file = {0};
+    const Finding *f;
+    Verdict outer;
     note(PROJECT_CODE, path, 0);
-    if (!judge.request->is_call || judge.in_file || judge.spent[1][STEPS] > 200000)
+    if (!judge.request->is_call || judge.in_file || judge.spent[1][STEPS] > MAX_STEPS)
         return;
-    if (!text && !read_file(resolve(path), MIB, &file))
-        text = from_outside(replace(without_bom(text_of(&file)), "\r\n", "\n"));
-    judge.spent[1][STEPS] += (long)file.len / 256;
-    if (!text || !(by_shell || matches(path, "*.sh") ||
-                   (starts_with(text, "#!") && strstr(up_to(text, "\n"), "sh"))))
+    text = text ? text
+                : from_outside(replace(or_else(read_file(resolve(path), MIB), ""), WAS_NUL, ""));
+    judge.spent[1][STEPS] += (long)strlen(text) / 256;
+    if (!by_shell && !matches(path, "*.sh") && !matches(up_to(text, "\n"), "#!*sh*"))
         return;
     outer = judge.verdict;
     judge.verdict.findings = NULL;
     judge.in_file = 1;
     run_shell(text, arguments);
     judge.in_file = 0;
-    inner = judge.verdict;
-    judge.verdict = outer;
-    for (; inner.findings; inner.findings = inner.findings->next)
-        if (inner.findings->action == BLOCK && inner.findings->rule < DECODED_CODE)
+    f = judge.verdict.findings;
+    for (judge.verdict = outer; f; f = f->next)
+        if (f->action == BLOCK && f->rule < DECODED_CODE)
             note(PROJECT_CODE,
-                 format("%s holds a command that %s (%s)", path, rules[inner.findings->rule].reason,
-                        rules[inner.findings->rule].id),
+                 format("%s holds a command that %s (%s)", path, rules[f->rule].reason,
+                        rules[f->rule].id),
                  INSISTENT);
 }
 

@@ -47,7 +47,7 @@ static const char *id_in_build(const Finding *f) {
 
 /* A script that begins on the given line. Returns whether all of it could be judged. */
 static int check_script(const char *script, int line) {
-    Mark mark = arena_mark();
+    Mark mark = arena;
     const Finding *f;
     int whole = 1, at;
     for (f = findings_in(script); f; f = f->next) {
@@ -74,7 +74,7 @@ void read_envrc(const char *text) {
 
 /* Judges what `command_in` makes of each line, with those that a backslash joins to it. */
 static void check_lines(const char *text, int line, const char *(*command_in)(const char *)) {
-    Mark mark = arena_mark();
+    Mark mark = arena;
     for (; *text; arena_release(mark)) {
         Buf whole = {0};
         int first = line;
@@ -216,7 +216,7 @@ static void check_tree(const Tree *tree, const char *path) {
         (is_server || equal(member_text(member(tree, "runOptions"), "runOn"), "folderOpen")))
         check_auto_run(command_text(tree), command->line, is_server);
     for (item = tree->child; item; item = item->next) {
-        Mark mark = arena_mark();
+        Mark mark = arena;
         check_tree(item, item->key ? concat(path, ".", lower(shorten(item->key, 100))) : path);
         arena_release(mark);
     }
@@ -232,9 +232,9 @@ void read_settings(const char *text) {
 }
 
 /* [Sections] of keys. A value of git's is the rest of its line; TOML has them in brackets too. */
-static void check_sections(const char *text, int whole_lines) {
+void read_sections(const char *text) {
     const char *section = "", *key = "";
-    int line;
+    int line, whole_lines = !matches(lower(scanned_file), "*.toml");
     for (line = 1; *text; text = next_line(text), line++) {
         const char *p = trimmed_line(text);
         if (*p == '[') {
@@ -257,12 +257,4 @@ static void check_sections(const char *text, int whole_lines) {
             check_setting(concat(section, ".", key), word, line);
         }
     }
-}
-
-void read_toml(const char *text) {
-    check_sections(text, 0);
-}
-
-void read_git_config(const char *text) {
-    check_sections(text, 1);
 }

@@ -2,8 +2,6 @@
  * written here once, whichever program causes the effect. */
 #include "judge.h"
 
-#include <glob.h>
-
 /* Patterns for a path in lower case, with any home directory written as ~. */
 #define CREDENTIAL_DIRS "~/.ssh ~/.aws ~/.gnupg ~/.kube ~/.docker ~/.azure ~/.config/gcloud"
 static const char secret_names[] =
@@ -110,15 +108,13 @@ static int in_policy_list(const List *list, const char *path, int loose) {
 
 static int sensitivity(const char *path) {
     const char *key = key_of(path), *name = base_name(key);
-    Buf pem = {0};
     if (in_policy_list(&policy.safe_paths, path, 0))
         return PUBLIC;
     if (in_policy_list(&policy.sensitive_paths, path, 1))
         return SECRET;
     if (one_of(key, secret_paths) || (one_of(name, secret_names) && !is_directory(path)))
         return one_of(name, public_names) ? PUBLIC : SECRET;
-    if (matches(name, "*.pem") && !read_file(path, 65536, &pem) &&
-        strstr(text_of(&pem), "PRIVATE KEY"))
+    if (matches(name, "*.pem") && strstr(or_else(read_file(path, 65536), ""), "PRIVATE KEY"))
         return SECRET;
     return one_of(key, doubtful_paths) && !is_directory(path) &&
            !one_of(name, "*example* *sample*");
@@ -323,7 +319,7 @@ static void affect_matches(const char *path, int kind) {
 }
 
 static void apply_to_path(int kind, const char *path) {
-    Mark mark = arena_mark();
+    Mark mark = arena;
     long kept = judge.kept;
     if (*path && !equal(path, "-") && spend(STEPS, 1 + strlen(joined(path)) / 64)) {
         affect(joined(path), kind);

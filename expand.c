@@ -33,9 +33,9 @@ Variable *find_variable(const char *name) {
 /* NULL where it is unknown. A nested shell sees only what was exported. */
 const char *value_of(const char *name) {
     const Variable *v = find_variable(name);
-    int visible = v->value && (v->exported || v->shell == judge.shell);
-    return visible && (strlen(v->value) < 256 || spend(STEPS, strlen(v->value) / 256)) ? v->value
-                                                                                       : NULL;
+    size_t cost = v->value ? strlen(v->value) / 256 : 0;
+    return (v->exported || v->shell == judge.shell) && (!cost || spend(STEPS, cost)) ? v->value
+                                                                                     : NULL;
 }
 
 Variable *assign(const char *name, const char *value) {
@@ -206,14 +206,12 @@ static const char *home_of(const char *user) {
     return equal(user, "root") ? "/root" : *user == '-' ? ANY_TEXT : absolute("/home", user);
 }
 
-static void expand_unquoted(const char *text, Buf *out, int splitting) {
-    if (splitting)
-        text = translate(text, "*?[{,}", GLOBS OPEN COMMA CLOSE);
+static void put_with_homes(Buf *out, const char *text) {
     for (; *text; text++) {
         if (*text == '~' && (!out->len || strchr("=:" OPEN COMMA, out->s[out->len - 1]))) {
-            size_t len = strcspn(text + 1, "/:=" OPEN COMMA CLOSE);
-            put(out, home_of(copy_n(text + 1, len)));
-            text += len;
+            const char *user = up_to(text + 1, "/:=" OPEN COMMA CLOSE);
+            put(out, home_of(user));
+            text += strlen(user);
         } else {
             put_char(out, *text);
         }
@@ -221,24 +219,25 @@ static void expand_unquoted(const char *text, Buf *out, int splitting) {
 }
 
 static const char *expand_parts(const Node *word, int splitting) {
-    Buf buffer = {0}, *out = &buffer;
+    Buf out = {0};
     const Node *part;
     for (part = word->body; part; part = part->next) {
-        const char *text = part->type == LITERAL ? part->text : expand_part(part);
-        if (!spend(BYTES, strlen(text)))
-            text = ANY_TEXT;
+        const char *text = part->type == LITERAL ? part->text : expand_part(part), *ifs;
+        text = spend(BYTES, strlen(text)) ? text : ANY_TEXT;
         if (part->type == LITERAL && !part->quoted) {
-            expand_unquoted(text, out, splitting);
+            put_with_homes(&out,
+                           splitting ? translate(text, "*?[{,}", GLOBS OPEN COMMA CLOSE) : text);
         } else if (splitting && !part->quoted) {
-            const char *ifs = value_of("IFS");
-            ifs = ifs && strnlen(ifs, 16) < 16 && !strpbrk(ifs, UNRESOLVED) ? ifs : " \t\n";
-            put(out, as_glob(translate(text, ifs, NEXT_WORD)));
+            ifs = or_else(value_of("IFS"), ANY_TEXT);
+            ifs = strnlen(ifs, 16) < 16 && !strpbrk(ifs, UNRESOLVED) ? ifs : " \t\n";
+            put(&out, as_glob(translate(text, ifs, NEXT_WORD)));
+        } else if (splitting) {
+            put(&out, *text ? text : EXISTS);
         } else {
-            put(out, splitting || part->type == ARRAY ? text : translate(text, NEXT_WORD, " "));
-            put(out, splitting && !*text ? EXISTS : "");
+            put(&out, part->type == ARRAY ? text : translate(text, NEXT_WORD, " "));
         }
     }
-    return text_of(out);
+    return text_of(&out);
 }
 
 /* As for an assignment or a here-document: no braces, globs or fields. */
@@ -246,7 +245,7 @@ const char *expand_text(const Node *word) {
     return expand_parts(word, 0);
 }
 
-/* What {a,b} or {1..3} stands for. Empty where the braces are just text. */
+/* What {a,b} or {1..3} stands for. Any other braces are just text. */
 static List alternatives(const char *inner) {
     List items = {0};
     int from, to, end = 0;
@@ -261,35 +260,31 @@ static List alternatives(const char *inner) {
         for (; first <= last && isalpha((unsigned char)first); first++)
             push(&items, copy_n(&first, 1));
     }
+    if (!items.n)
+        push(&items, concat("{", inner, "}"));
     return items;
 }
 
 /* Expands the innermost braces first, which may repeat a word but loses none. */
 static void add_fields(const char *text, List *into, int limit, int depth) {
     const char *open = strrchr(text, *OPEN), *close = open ? strchr(open, *CLOSE) : NULL;
-    const char *before, *inner;
-    List items;
+    List items = close ? alternatives(copy_n(open + 1, close - open - 1))
+                       : split(translate(text, OPEN COMMA CLOSE, "{,}"), NEXT_WORD);
     int i;
-    if (!close) {
-        items = split(translate(text, OPEN COMMA CLOSE, "{,}"), NEXT_WORD);
-        for (i = 0; i < items.n && !exceeds(into->n >= limit, "4,096 words from one expansion");
-             i++)
-            push(into, strchr(items.v[i], *EXISTS) ? replace(items.v[i], EXISTS, "") : items.v[i]);
-        return;
+    for (i = 0; i < items.n && !exceeds(into->n >= limit, "4,096 words from one expansion"); i++) {
+        if (!close)
+            push(into, replace(items.v[i], EXISTS, ""));
+        else if (!exceeds(depth > MAX_DEPTH, "64 levels of nesting") &&
+                 spend(STEPS, 1 + strlen(text) / 64))
+            add_fields(concat(copy_n(text, open - text), items.v[i], close + 1), into, limit,
+                       depth + 1);
     }
-    if (exceeds(depth > MAX_DEPTH, "64 levels of nesting"))
-        return;
-    before = copy_n(text, open - text);
-    inner = copy_n(open + 1, close - open - 1);
-    items = alternatives(inner);
-    if (!items.n)
-        push(&items, concat("{", inner, "}"));
-    for (i = 0; i < items.n && spend(STEPS, 1 + strlen(text) / 64); i++)
-        if (!exceeds(into->n >= limit, "4,096 words from one expansion"))
-            add_fields(concat(before, items.v[i], close + 1), into, limit, depth + 1);
 }
 
 void expand_words(const Node *word, List *into) {
     for (; word; word = word->next)
-        add_fields(expand_parts(word, 1), into, into->n + MAX_WORDS, 0);
+        if (word->assigns && into->n && one_of(into->v[0], DECLARERS))
+            push(into, expand_text(word));
+        else
+            add_fields(expand_parts(word, 1), into, into->n + MAX_WORDS, 0);
 }

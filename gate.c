@@ -4,7 +4,6 @@
 
 #ifdef HAS_GATE
 
-#include <limits.h>
 #include <stdint.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>

@@ -122,20 +122,20 @@ static void work_alone(const Tree *root, const char *name, const char *cwd, cons
 }
 
 int hook(const char *name) {
-    const char *shims = variable("AQ_SHIM_DIR", NULL), *tool, *cwd, *subdirectory;
+    const char *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd, *subdirectory;
     const Tree *root, *call, *input, *roots;
     Request request = {0};
-    Buf text = {0};
     List scripts;
     int i = 0;
     choose(name);
     on_fatal = refuse;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    if (read_all(0, 16 * MIB, &text))
+    if (!(text = read_all(0, 16 * MIB)))
         die("cannot read the request: %s", errno == EFBIG ? "it is over 16 MiB" : strerror(errno));
-    if (!(root = json_parse(text_of(&text), 0)) || strlen(text.s) != text.len)
-        die("the request is not JSON: %s", root ? "it holds a NUL byte" : reader.error);
+    if (!(root = json_parse(text, 0)))
+        die("the request is not JSON: %s",
+            strchr(text, *WAS_NUL) ? "it holds a NUL byte" : reader.error);
     call = member(root, "tool_call") ? member(root, "tool_call") : member(root, "preToolUse");
     call = call ? call : root;
     input = member(call, "tool_input input parameters");

@@ -4,10 +4,6 @@
 
 #define METACHARACTERS " \t\n;&|<>()"
 
-static struct Context {
-    Node *pending; /* here-documents whose text begins at the next newline */
-    int in_substitution;
-} context;
 static long looked_ahead;
 static Node *script;
 
@@ -96,11 +92,11 @@ static const char *accept_operator(const char *operators) {
 
 /* Reads text that was cut out of the script: a here-document, or a command in backquotes. */
 static void parse_inner(Node *node, const char *text) {
-    struct Context outer_context = context;
     Reader outer = reader;
     current_line();
     reader.at = reader.counted = text;
-    memset(&context, 0, sizeof context);
+    reader.pending = NULL;
+    reader.in_substitution = 0;
     if (node->type == WORD)
         parse_parts(node, "", 1);
     else
@@ -108,7 +104,6 @@ static void parse_inner(Node *node, const char *text) {
     if (*reader.at)
         fail(NULL);
     reader = outer;
-    context = outer_context;
 }
 
 /* Text up to a closing bracket, over any nested pairs. */
@@ -144,9 +139,9 @@ static Node *parse_arithmetic(void) {
 
 /* substitution: list ')' */
 static void parse_substitution(Node *part) {
-    context.in_substitution++;
+    reader.in_substitution++;
     parse_list(part);
-    context.in_substitution--;
+    reader.in_substitution--;
     expect_text(")");
 }
 
@@ -255,7 +250,7 @@ static void read_here_document(Node *redirect) {
         size_t len = strcspn(line, "\n"), slashes = 0;
         reader.at = line + len + (line[len] != 0);
         if (!continued && !strncmp(line, mark, mark_len) &&
-            (len == mark_len || (context.in_substitution && line[mark_len] == ')'))) {
+            (len == mark_len || (reader.in_substitution && line[mark_len] == ')'))) {
             reader.at = len == mark_len ? reader.at : line + mark_len;
             break;
         }
@@ -281,8 +276,8 @@ static void skip_blanks(void) {
 
 static void skip_newlines(void) {
     for (skip_blanks(); accept_text("\n"); skip_blanks())
-        for (; context.pending; context.pending = context.pending->next)
-            read_here_document(context.pending->body);
+        for (; reader.pending; reader.pending = reader.pending->next)
+            read_here_document(reader.pending->body);
 }
 
 static int at_word(void) {
@@ -294,18 +289,20 @@ static int at_word(void) {
 static Node *parse_word(void) {
     Node *word = new_node(WORD);
     const char *start = reader.at;
+    size_t name = name_length(start), assignment = assignment_length(start);
     if (!at_word())
         fail(NULL);
     for (; at_word(); parse_parts(word, METACHARACTERS, 0))
         if (accept_text("<(") || accept_text(">("))
             parse_substitution(add_part(word, reader.at[-2] == '<' ? READ_FROM : WRITE_INTO, 1));
-    if (reader.at == start + assignment_length(start) && accept_text("(")) {
+    if (reader.at == start + assignment && accept_text("(")) {
         Node *array = add_part(word, ARRAY, 1);
         nest(1);
         for (skip_newlines(); !accept_text(")"); skip_newlines())
             append(&array->words, parse_word());
         nest(-1);
     }
+    word->assigns = assignment || (name && start[name] == '[');
     skip_blanks();
     return word;
 }
@@ -346,7 +343,7 @@ static int parse_redirect(Node *command) {
     skip_blanks();
     redirect->words = parse_word();
     if (one_of(redirect->op, "<< <<-"))
-        append(&context.pending, new_node(GROUP))->body = redirect;
+        append(&reader.pending, new_node(GROUP))->body = redirect;
     return 1;
 }
 
@@ -528,20 +525,15 @@ static const void *one_word(void) {
     return literal_text(parse_word());
 }
 
-static const void *parse_afresh(const char *text, const void *(*grammar)(void)) {
-    memset(&context, 0, sizeof context);
-    looked_ahead = 0;
-    return parse(text, grammar);
-}
-
 /* After an error, returns the commands before it: a shell would have run them. */
 const Node *sh_parse(const char *text) {
-    parse_afresh(text, whole_script);
+    looked_ahead = 0;
+    parse(text, whole_script);
     return script->body;
 }
 
 /* The quoted word that text begins with, or NULL if it holds an expansion. The reader is left at
  * what follows. */
 const char *literal_word(const char *text) {
-    return parse_afresh(text, one_word);
+    return parse(text, one_word);
 }

@@ -33,11 +33,17 @@ static const Setting settings[] = {
     {"allow_commands", NULL, &policy.allow_commands, NULL, "never asked about: [npm test]"},
     {"block_commands", NULL, &policy.block_commands, NULL, "always refused: [terraform apply]"}};
 
-typedef struct {
-    const char *file, *error;
+/* The file being loaded. For preflight, which is quiet, an error ends nothing. */
+static struct {
+    const char *file;
     int trusted, quiet;
     List ignored;
-} Source;
+} source;
+
+static void reject(int line, const char *cause) {
+    if (!source.quiet)
+        die("%s:%d: %s", source.file, line, cause);
+}
 
 static void set_defaults(void) {
     int rule;
@@ -67,93 +73,84 @@ void locate(const char *cwd, const char *workspace) {
     set_defaults();
 }
 
-static int find_setting(const char *key, Setting *found) {
-    int i, rule = starts_with(key, "rules.") ? rule_named(key + strlen("rules.")) : -1;
-    for (i = 0; i < COUNT(settings) && !equal(key, settings[i].key);)
-        i++;
-    *found = settings[i < COUNT(settings) ? i : 1];
-    if (rule >= 0)
-        found->value = &policy.actions[rule];
-    return i < COUNT(settings) || rule >= 0;
+/* One with no key if there is none. */
+static Setting find_setting(const char *key) {
+    Setting found = {NULL, NULL, NULL, ACTIONS, NULL};
+    int i, rule = starts_with(key, "rules.") ? one_of(key + strlen("rules."), rule_ids()) : 0;
+    found.key = rule ? key : NULL;
+    found.value = rule ? &policy.actions[rule - 1] : NULL;
+    for (i = 0; i < COUNT(settings); i++)
+        found = equal(key, settings[i].key) ? settings[i] : found;
+    return found;
 }
 
-/* Returns what was expected, if the text is not that. */
-static const char *set(const char *key, const Setting *s, const char *text, Source *from) {
+static void set_value(const Setting *s, const char *text, int line) {
     int value =
         s->values ? one_of(lower(text), s->values) - 1 : atoi(copy_n(text, strnlen(text, 9)));
     if (s->values ? value < 0 : !*text || text[strspn(text, "0123456789")])
-        return s->values ? replace(s->values, " ", " | ") : "a whole number";
-    if (!from->trusted && value < *s->value && s->value != &policy.include_output)
-        push(&from->ignored, concat(key, ": ", text));
+        reject(line, format("%s must be %s, not '%s'", s->key,
+                            s->values ? replace(s->values, " ", " | ") : "a whole number", text));
+    else if (!source.trusted && value < *s->value && s->value != &policy.include_output)
+        push(&source.ignored, concat(s->key, ": ", text));
     else
         *s->value = value;
-    if (equal(key, "commands.destructive") &&
-        (from->trusted || value > policy.actions[DISK_DESTRUCTION]))
+    if (equal(s->key, "commands.destructive") &&
+        (source.trusted || value > policy.actions[DISK_DESTRUCTION]))
         policy.actions[DISK_DESTRUCTION] = value;
-    return NULL;
 }
 
-static const char *add_items(const char *key, const Setting *s, const Tree *list, Source *from) {
-    const Tree *item;
-    int ignored = !from->trusted && one_of(key, "safe_paths allow_commands");
-    for (item = list->child; item && item->text && item->type != TREE_NULL && *item->text;
-         item = item->next)
+static void add_items(const Setting *s, const Tree *list) {
+    const Tree *item = list->child;
+    int ignored = !source.trusted && one_of(s->key, "safe_paths allow_commands");
+    for (; item && item->type != TREE_NULL && *or_else(item->text, ""); item = item->next)
         if (!ignored)
             push(s->list, item->text);
-    if (ignored && list->child)
-        push(&from->ignored, key);
-    return item || (list->type != TREE_LIST && list->type != TREE_NULL) ? "a list of texts" : NULL;
+    if (item || (list->type != TREE_LIST && list->type != TREE_NULL))
+        reject(list->line, concat(s->key, " must be a list of texts", ""));
+    else if (ignored && list->child)
+        push(&source.ignored, s->key);
 }
 
-static void warn_unknown(const char *prefix, const Tree *entry, const Source *from) {
-    Buf known = {0};
+/* The keys that can stand after the prefix. */
+static const char *keys_under(const char *prefix) {
+    List keys = split(equal(prefix, "rules.") ? rule_ids() : "rules", " ");
     int i;
-    put(&known, equal(prefix, "rules.") ? rule_ids() : "rules");
-    for (i = 0; i < COUNT(settings); i++) {
-        const char *key =
-            settings[i].key + (starts_with(settings[i].key, prefix) ? strlen(prefix) : 0);
-        put(&known, concat(" ", up_to(key, "."), ""));
-    }
-    if (!from->quiet)
-        say("%s:%d: warning: unknown key '%s%s'%s", from->file, entry->line, prefix, entry->key,
-            suggestion(entry->key, known.s));
+    for (i = 0; i < COUNT(settings); i++)
+        push(&keys, up_to(replace(settings[i].key, prefix, ""), "."));
+    return join(&keys, " ");
 }
 
 /* `rules` comes last wherever it stands, so that it wins over `commands`. */
-static void apply_map(const Tree *map, const char *prefix, Source *from) {
+static void apply_map(const Tree *map, const char *prefix) {
     const Tree *entry;
-    if (map && map->type != TREE_MAP && map->type != TREE_NULL)
-        from->error = format("%s:%d: expected 'key: value' lines", from->file, map->line);
-    for (entry = map ? map->child : NULL; entry && !from->error; entry = entry->next) {
-        const char *key = concat(prefix, entry->key, ""), *expected = NULL;
-        Setting s;
+    if (map->type != TREE_MAP && map->type != TREE_NULL)
+        reject(map->line, "expected 'key: value' lines");
+    for (entry = map->child; entry && entry->key; entry = entry->next) {
+        const char *key = concat(prefix, entry->key, "");
+        Setting s = find_setting(key);
         if (one_of(key, "logging commands"))
-            apply_map(entry, concat(key, ".", ""), from);
-        else if (find_setting(key, &s))
-            expected = s.list ? add_items(key, &s, entry, from)
-                              : set(key, &s, entry->text ? entry->text : "", from);
-        else if (!equal(key, "rules"))
-            warn_unknown(prefix, entry, from);
-        if (expected)
-            from->error = format("%s:%d: %s must be %s%s", from->file, entry->line, key, expected,
-                                 entry->text && !s.list ? format(", not '%s'", entry->text) : "");
+            apply_map(entry, concat(key, ".", ""));
+        else if (s.list)
+            add_items(&s, entry);
+        else if (s.key)
+            set_value(&s, or_else(entry->text, ""), entry->line);
+        else if (!equal(key, "rules") && !source.quiet)
+            say("%s:%d: warning: unknown key '%s'%s", source.file, entry->line, key,
+                suggestion(entry->key, keys_under(prefix)));
     }
-    if (!*prefix && !from->error)
-        apply_map(member(map, "rules"), "rules.", from);
+    if (!*prefix && member(map, "rules"))
+        apply_map(member(map, "rules"), "rules.");
 }
 
 /* The records in one of the user's files, a JSON object a line, that begin with the given text. */
 static List records(const char *name, const char *start, int matching) {
-    Buf text = {0};
-    List lines, found = {0};
-    int i;
-    if (read_file(absolute(place.config, name), 64 * MIB, &text) && errno != ENOENT &&
-        errno != ENOTDIR)
+    const char *text = read_file(absolute(place.config, name), 64 * MIB);
+    List lines = split(or_else(text, ""), "\r\n"), found = {0};
+    if (!text && errno != ENOENT && errno != ENOTDIR)
         die("cannot read %s: %s", absolute(place.config, name), strerror(errno));
-    lines = split(without_bom(text_of(&text)), "\r\n");
-    for (i = 0; i < lines.n; i++)
-        if (starts_with(lines.v[i], start) == matching)
-            push(&found, lines.v[i]);
+    for (; lines.n; lines = slice(&lines, 1))
+        if (starts_with(*lines.v, start) == matching)
+            push(&found, *lines.v);
     return found;
 }
 
@@ -173,74 +170,58 @@ static const char *trust_record(const char *file, const char *text) {
 }
 
 /* Returns the file's text. */
-static const char *load(Source *from, int required) {
-    Buf text = {0};
-    const Tree *tree;
-    if (read_file(from->file, 256 * 1024L, &text)) {
-        if (required || (errno != ENOENT && errno != ENOTDIR))
-            from->error = format("cannot read the policy %s: %s", from->file,
-                                 errno == EFBIG ? "it is over 256 KiB" : strerror(errno));
-    } else if (strlen(text_of(&text)) != text.len) {
-        from->error = format("%s:1: it holds a NUL byte; save it as UTF-8, not UTF-16", from->file);
-    } else if (!(tree = yaml_parse(text_of(&text)))) {
-        from->error = format("%s:%d: %s", from->file, reader.line, reader.error);
-    } else {
-        from->trusted |= !from->trusted &&
-                         records("trusted.jsonl", trust_record(from->file, text_of(&text)), 1).n;
-        apply_map(tree, "", from);
-    }
-    if (from->error && !from->quiet)
-        die("%s", from->error);
-    return text_of(&text);
+static const char *load(const char *file, int trusted, int required) {
+    const char *text = read_file(source.file = file, 256 * 1024L);
+    const Tree *tree = text ? yaml_parse(text) : NULL;
+    if (!text && !source.quiet && (required || (errno != ENOENT && errno != ENOTDIR)))
+        die("cannot read the policy %s: %s", file,
+            errno == EFBIG ? "it is over 256 KiB" : strerror(errno));
+    source.trusted = trusted || (text && records("trusted.jsonl", trust_record(file, text), 1).n);
+    source.ignored.n = source.ignored.cap = 0;
+    if (text && strchr(text, *WAS_NUL))
+        reject(1, "it holds a NUL byte; save it as UTF-8, not UTF-16");
+    else if (tree)
+        apply_map(tree, "");
+    else if (text)
+        reject(reader.line, reader.error);
+    return text;
 }
 
 /* Loads the user's policy, then the given one or the workspace's. Returns what was ignored. */
-const char *policy_load(const char *file) {
-    Source user = {0}, local = {0};
+List policy_load(const char *file) {
     List always = records("approvals.jsonl", record("workspace", place.workspace, "kind", NULL), 1);
-    int i;
-    user.file = absolute(place.config, "policy.yaml");
-    user.trusted = 1;
-    load(&user, 0);
-    local.file = file ? file : absolute(place.workspace, POLICY_FILE);
-    local.trusted = file != NULL;
-    load(&local, file != NULL);
+    load(absolute(place.config, "policy.yaml"), 1, 0);
+    load(file ? file : absolute(place.workspace, POLICY_FILE), file != NULL, file != NULL);
     if (file)
         push(&place.guarded, real_file(file));
     if (policy.include_output)
         say("include_command_output has no effect: output is never captured");
-    for (i = 0; i < always.n; i++)
-        if ((file = member_text(json_parse(always.v[i], 0), "kind")))
-            push(&policy.always, file);
-    return local.ignored.n ? format("%s is not trusted, so these settings are ignored: %s",
-                                    local.file, join(&local.ignored, ", "))
-                           : NULL;
+    for (; always.n; always = slice(&always, 1))
+        collect_text(json_parse(*always.v, 0), "kind", &policy.always);
+    return source.ignored;
 }
 
 /* The settings by which an untrusted file would loosen the defaults. */
 List policy_loosens(const char *file) {
     Policy saved = policy;
-    Source source = {0};
-    source.file = file;
     source.quiet = 1;
     set_defaults();
-    load(&source, 1);
+    load(file, 0, 0);
+    source.quiet = 0;
     policy = saved;
     return source.ignored;
 }
 
 /* For a flag, whose value has been checked. It may be NULL. */
 void policy_set(const char *key, const char *value) {
-    Setting s;
-    if (value && find_setting(key, &s))
-        *s.value = one_of(value, s.values) - 1;
+    if (value)
+        *find_setting(key).value = one_of(value, find_setting(key).values) - 1;
 }
 
 const char *policy_value(const char *key) {
-    Setting s;
+    Setting s = find_setting(key);
     Buf out = {0};
     int i;
-    find_setting(key, &s);
     if (!s.list)
         return s.values ? split(s.values, " ").v[*s.value] : format("%d", *s.value);
     for (i = 0; i < s.list->n; i++) {
@@ -278,12 +259,10 @@ const char *policy_yaml(int starter) {
 
 /* Replaces what was trusted at that path, so that an older text cannot be brought back. */
 void policy_trust(const char *file) {
-    Source source = {NULL, NULL, 1, 0, {0}};
     List lines = records("trusted.jsonl", trust_record(file, NULL), 0);
     const char *list = absolute(place.config, "trusted.jsonl");
     const char *draft = concat(list, ".", random_hex());
-    source.file = file;
-    push(&lines, trust_record(file, load(&source, 1)));
+    push(&lines, trust_record(file, load(file, 1, 1)));
     if (make_directories(place.config) ||
         write_file(draft, concat(join(&lines, "\n"), "\n", ""), O_EXCL, 0600) ||
         rename(draft, list))

@@ -47,11 +47,11 @@ static const struct {
     {"makefile gnumakefile *.mk", ANYWHERE, read_makefile},
     {"dockerfile* *.dockerfile containerfile requirements.txt", ANYWHERE, read_dockerfile},
     {"compose*.y*ml docker-compose*.y*ml", ANYWHERE, read_yaml},
-    {"cargo.toml pyproject.toml", ANYWHERE, read_toml},
+    {"cargo.toml pyproject.toml", ANYWHERE, read_sections},
     {"*.sh *.bash *.zsh", ANYWHERE, read_script},
     {".envrc", ANYWHERE, read_envrc},
     {"*settings*.json hooks.json tasks.json devcontainer.json cli.json", SETTINGS, read_settings},
-    {"config.toml", SETTINGS, read_toml},
+    {"config.toml", SETTINGS, read_sections},
     {"*.md *.mdc *.txt *.toml", AGENT_TEXT, read_instructions},
     {"*.y*ml", WORKFLOWS, read_yaml},
     {"*.md *.json *.map", SCRIPTS, NULL},
@@ -106,18 +106,14 @@ static int is_binary(const char *path) {
 
 static void scan_file(const char *path, FileReader *examine) {
     struct stat info;
-    Buf text = {0}, clean = {0};
-    size_t i;
+    const char *text;
     if (stat(path, &info) ? errno != EACCES
                           : !S_ISREG(info.st_mode) || (examine == read_program && is_binary(path)))
         return;
-    if (read_file(path, 4 * MIB, &text)) {
+    if ((text = read_file(path, 4 * MIB)))
+        examine(replace(replace(text, WAS_NUL, ""), "\r", ""));
+    else
         report_finding("scan-incomplete", 0, errno == EFBIG ? "it is over 4 MiB" : strerror(errno));
-        return;
-    }
-    for (i = 0; i < text.len; i += strcspn(text.s + i, "\r") + 1) /* a NUL must hide nothing */
-        put_n(&clean, text.s + i, strcspn(text.s + i, "\r"));
-    examine(without_bom(text_of(&clean)));
 }
 
 static void scan_directory(const char *path, int under);
@@ -137,7 +133,7 @@ static void scan_entry(const char *dir, const char *entry, int type, int under) 
         report_finding("symlink-to-secret", 0, real_path(path));
     } else if (type == DT_DIR && equal(name, ".git")) {
         scanned_file = absolute(scanned_file, "config");
-        scan_file(absolute(path, "config"), read_git_config);
+        scan_file(absolute(path, "config"), read_sections);
     } else if (type == DT_DIR) {
         if (!one_of(name, "node_modules target dist build .venv venv vendor .mypy_cache "
                           ".pytest_cache " LOG_DIR))
@@ -163,7 +159,7 @@ static int kind_of_directory(const char *path) {
 static void scan_directory(const char *path, int under) {
     DIR *stream = opendir(path);
     const struct dirent *entry;
-    Mark mark = arena_mark();
+    Mark mark = arena;
     if (!stream) {
         report_finding("scan-incomplete", 0, strerror(errno));
         return;
@@ -234,7 +230,7 @@ int preflight(const char *path, int json) {
     int i;
     scan(path);
     fputs(json ? "[" : "", stdout);
-    for (i = 0, mark = arena_mark(); i < count; i++, arena_release(mark))
+    for (i = 0, mark = arena; i < count; i++, arena_release(mark))
         print_finding(&found[i], json);
     if (json)
         puts(count ? "\n]" : "]");
@@ -250,7 +246,7 @@ void preflight_log(int quiet) {
     scan(place.workspace);
     if (count && !quiet)
         say("preflight has %d finding%s; `aq preflight` explains", count, count > 1 ? "s" : "");
-    for (i = 0, mark = arena_mark(); i < count; i++, arena_release(mark)) {
+    for (i = 0, mark = arena; i < count; i++, arena_release(mark)) {
         const Found *f = &found[i];
         List id = split(f->kind->id, " ");
         Buf event = {0};

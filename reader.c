@@ -2,8 +2,6 @@
  * YAML are both read into. Like them, it knows nothing of the product. */
 #include "aq.h"
 
-#include <setjmp.h>
-
 Reader reader;
 static jmp_buf bail;
 

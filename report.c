@@ -142,7 +142,7 @@ static int is_event(const Tree *tree) {
 
 static void read_log(const char *file) {
     FILE *in = fopen(file, "r");
-    Mark mark = arena_mark();
+    Mark mark = arena;
     char *line = NULL;
     size_t size = 0;
     ssize_t len;

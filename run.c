@@ -157,7 +157,7 @@ static void serve(const Request *request, int waiting, int lifeline) {
     static const int signals[] = {SIGCHLD, SIGTERM, SIGINT, 0};
     struct pollfd watched[5];
     Decision wrapped = {WAIT, NULL, {0}};
-    Mark mark = arena_mark();
+    Mark mark = arena;
     int i, started = 0, children = 1;
     watched[0].fd = watch_signals(signals);
     watched[1].fd = line;

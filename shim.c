@@ -3,9 +3,6 @@
  * A message is fields that end in NUL: an empty one, each of its own after a +, and a dot. */
 #include "aq.h"
 
-#include <spawn.h>
-#include <sys/file.h>
-
 enum { TICKET, TOKEN, AGENT, DIRECTORY, HOME, LABEL, SUBJECT, ARGUMENTS };
 enum { OUTCOME = 1, TEXT, NEW_TOKEN, REPLY_FIELDS };
 

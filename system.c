@@ -2,9 +2,7 @@
  * Functions that return an int give -1 and leave errno on failure. */
 #include "aq.h"
 
-#include <ftw.h>
-#include <limits.h>
-
+int getentropy(void *buffer, size_t len); /* systems differ on its header */
 static int signal_pipe[2];
 
 const char *variable(const char *name, const char *fallback) {
@@ -96,13 +94,9 @@ const char *real_file(const char *name) {
 
 /* The nearest directory upward that holds name, or NULL. */
 const char *find_upward(const char *dir, const char *name) {
-    for (; strlen(dir) < PATH_MAX; dir = dir_name(dir)) {
-        if (!access(absolute(dir, name), F_OK))
-            return dir;
-        if (!dir[1])
-            break;
-    }
-    return NULL;
+    if (!access(absolute(dir, name), F_OK))
+        return dir;
+    return dir[1] && strlen(dir) < PATH_MAX ? find_upward(dir_name(dir), name) : NULL;
 }
 
 /* The real program, not a shim. ccache's links would lead back to the shim, so they are skipped. */
@@ -120,33 +114,35 @@ const char *find_program(const char *name, const char *path) {
     return NULL;
 }
 
-int read_all(int fd, long limit, Buf *into) {
-    char block[4096];
+/* NULL on failure. A NUL would hide the rest, so it becomes WAS_NUL. */
+const char *read_all(int fd, long limit) {
+    Buf text = {0};
+    char block[4096], *nul;
     ssize_t got;
-    while ((got = read(fd, block, sizeof block)) > 0) {
-        put_n(into, block, got);
-        if (into->len > (size_t)limit) {
-            errno = EFBIG;
-            return -1;
-        }
+    while ((got = read(fd, block, sizeof block)) > 0 && (long)text.len + got <= limit) {
+        for (nul = block; (nul = memchr(nul, 0, block + got - nul));)
+            *nul = *WAS_NUL;
+        put_n(&text, block, got);
     }
-    return (int)got;
+    errno = got > 0 ? EFBIG : errno;
+    return got ? NULL : without_bom(text_of(&text));
 }
 
-/* Reads a regular file. Anything else is never opened: that could block, or act on a device. */
-int read_file(const char *path, long limit, Buf *into) {
+/* Reads a regular file, with CRLF as LF. Anything else is never opened: that could block, or act
+ * on a device. */
+const char *read_file(const char *path, long limit) {
+    const char *text;
     struct stat info;
-    int fd, result;
+    int fd;
     if (stat(path, &info))
-        return -1;
+        return NULL;
     errno = S_ISDIR(info.st_mode) ? EISDIR : S_ISREG(info.st_mode) ? EFBIG : EINVAL;
-    if (!S_ISREG(info.st_mode) || info.st_size > limit)
-        return -1;
-    if ((fd = open(path, O_RDONLY | O_NONBLOCK)) < 0)
-        return -1;
-    result = read_all(fd, limit, into);
+    if (!S_ISREG(info.st_mode) || info.st_size > limit ||
+        (fd = open(path, O_RDONLY | O_NONBLOCK)) < 0)
+        return NULL;
+    text = read_all(fd, limit);
     close(fd);
-    return result;
+    return text ? replace(text, "\r\n", "\n") : NULL;
 }
 
 const char *without_bom(const char *text) {
@@ -179,9 +175,7 @@ int write_file(const char *path, const char *text, int flags, int mode) {
 }
 
 int make_directories(const char *path) {
-    if (is_directory(path))
-        return 0;
-    if (!equal(path, dir_name(path)) && make_directories(dir_name(path)))
+    if (!is_directory(dir_name(path)) && make_directories(dir_name(path)))
         return -1;
     return mkdir(path, 0700) && !is_directory(path) ? -1 : 0;
 }
@@ -201,17 +195,11 @@ int private_fd(int fd) {
     return fd;
 }
 
-/* Twelve hex digits. A bare chroot has no /dev/urandom; the clock still keeps them distinct. */
+/* Twelve hex digits. */
 const char *random_hex(void) {
-    unsigned long words[2] = {0, 0};
-    struct timespec now;
-    int fd = open("/dev/urandom", O_RDONLY);
-    if (fd < 0 || read(fd, words, sizeof words) < 0) {
-        clock_gettime(CLOCK_REALTIME, &now);
-        words[0] = (unsigned long)now.tv_sec * 31 + getpid();
-        words[1] = now.tv_nsec;
-    }
-    close(fd);
+    unsigned long words[2];
+    if (getentropy(words, sizeof words))
+        die("cannot get random bytes: %s", strerror(errno));
     return format("%06lx%06lx", words[0] & 0xffffff, words[1] & 0xffffff);
 }
 

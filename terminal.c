@@ -2,8 +2,6 @@
  * signals and job control, and puts the supervisor's questions where the agent cannot answer. */
 #include "aq.h"
 
-#include <termios.h>
-
 /* The modes that a question sets aside: the alternate screens, then mouse, focus and paste
  * reports, and held-back output. */
 static const int modes[] = {1049, 1047, 47, 1000, 1002, 1003, 1004, 1006, 1015, 2004, 2026};
@@ -260,7 +258,7 @@ int attend(int line) {
     struct pollfd watched[4] = {{0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}};
     const char *text = "";
     Note note = {NOTE_WITHDRAWN, 0, 0, 0};
-    Mark start = arena_mark();
+    Mark start = arena;
     watched[0].fd = supervisor = line;
     watched[1].fd = watch_signals(signals);
     set_raw(1);

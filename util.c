@@ -2,24 +2,15 @@
  * Allocation cannot fail, so that no caller has to check. */
 #include "aq.h"
 
-#include <stdarg.h>
-
 /* Sanitizer builds set this to 1, which gives each allocation a block that they can watch. */
 #ifndef CHUNK_SIZE
 #define CHUNK_SIZE 65536
 #endif
 
-typedef struct Chunk {
-    struct Chunk *previous;
-    char *bytes;
-    size_t size;
-} Chunk;
-
-/* Most runs never outgrow the first chunk, and so never call malloc. */
-static double first_bytes[CHUNK_SIZE / sizeof(double) + 1];
-static Chunk first_chunk = {NULL, (char *)first_bytes, CHUNK_SIZE};
-static Mark top = {&first_chunk, 0};
-
+/* Most runs never outgrow the first chunk, and so never call malloc. Each later one begins with
+ * the address of the one before. */
+static double first_chunk[CHUNK_SIZE / sizeof(double) + 1];
+Mark arena = {first_chunk, 0, CHUNK_SIZE};
 void (*on_fatal)(const char *message);
 
 /* The arguments are walked twice, since C89 has no va_copy. */
@@ -75,35 +66,28 @@ char *keep_text(const char *text) {
 
 /* Not cleared, so that room which is never used costs nothing. */
 static void *reserve(size_t size) {
-    size_t start = (top.used + sizeof(double) - 1) & ~(sizeof(double) - 1);
-    if (start + size > top.chunk->size) {
-        size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-        Chunk *chunk = keep(NULL, sizeof *chunk + room);
-        chunk->previous = top.chunk;
-        chunk->bytes = (char *)(chunk + 1);
-        chunk->size = room;
-        top.chunk = chunk;
-        start = 0;
+    size_t start = (arena.used + sizeof(double) - 1) & ~(sizeof(double) - 1);
+    if (start + size > arena.size) {
+        void *previous = arena.chunk;
+        start = sizeof(double);
+        arena.size = start + (size > CHUNK_SIZE ? size : CHUNK_SIZE);
+        arena.chunk = memcpy(keep(NULL, arena.size), &previous, sizeof previous);
     }
-    top.used = start + size;
-    return top.chunk->bytes + start;
+    arena.used = start + size;
+    return (char *)arena.chunk + start;
 }
 
 void *alloc(size_t size) {
     return memset(reserve(size), 0, size);
 }
 
-Mark arena_mark(void) {
-    return top;
-}
-
 void arena_release(Mark mark) {
-    while (top.chunk != mark.chunk) {
-        Chunk *previous = top.chunk->previous;
-        free(top.chunk);
-        top.chunk = previous;
+    while (arena.chunk != mark.chunk) {
+        void *previous = *(void **)arena.chunk;
+        free(arena.chunk);
+        arena.chunk = previous;
     }
-    top = mark;
+    arena = mark;
 }
 
 void put_n(Buf *buf, const char *text, size_t len) {
@@ -227,13 +211,15 @@ const char *lower(const char *text) {
 
 const char *replace(const char *text, const char *from, const char *to) {
     Buf out = {0};
-    size_t len = strlen(from);
-    while (*text) {
-        int found = len && *text == *from && !strncmp(text, from, len);
-        put_n(&out, found ? to : text, found ? strlen(to) : 1);
-        text += found ? len : 1;
+    const char *at = text;
+    while (*from && (at = strchr(at, *from))) {
+        if (starts_with(at++, from)) {
+            put_n(&out, text, at - 1 - text);
+            put(&out, to);
+            at = text = at - 1 + strlen(from);
+        }
     }
-    return text_of(&out);
+    return out.s ? concat(out.s, text, "") : text;
 }
 
 /* Cuts between characters, and shows that it did. */

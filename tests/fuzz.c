@@ -36,14 +36,14 @@ void report_finding(const char *id, int line, const char *detail) {
 }
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
-    static FileReader *const readers[] = {read_instructions, read_settings, read_toml,
-                                          read_git_config,   read_yaml,     read_makefile,
+    static FileReader *const readers[] = {read_instructions, read_settings, read_sections,
+                                          read_envrc,        read_yaml,     read_makefile,
                                           read_dockerfile,   read_script,   read_program};
     const char *target = variable("TARGET", "judge"), *text;
     Mark mark;
     if (!place.workspace)
         locate("/home/dev/proj", "/home/dev/proj");
-    mark = arena_mark();
+    mark = arena;
     text = copy_n((const char *)data, size);
     if (equal(target, "judge")) {
         fuzz_judge(text);
@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
         redact_arguments(&words);
         check_json(loggable(text));
     } else if (*text) {
-        scanned_file = *text & 1 ? "package.json" : "a.b";
+        scanned_file = *text & 1 ? "package.json" : "a.toml";
         readers[(unsigned char)*text / 2 % COUNT(readers)](text + 1);
     }
     arena_release(mark);
