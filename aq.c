@@ -158,7 +158,7 @@ static int do_trust(void) {
 }
 
 static int do_hook(void) {
-    return option("--setup") ? hook_setup(operands.v[0]) : hook(operands.v[0]);
+    return hook(operands.v[0], option("--setup") != NULL);
 }
 
 static int do_version(void) {
@@ -256,8 +256,6 @@ static int do_completions(void) {
          "    case PATTERN\n      string split ' ' -- 'WORDS'\n",
          "  end\nend\ncomplete -c aq -a '(__aq)'\ncomplete -c agent-quarantine -a '(__aq)'"}};
     int shell = one_of(operands.v[0], "bash zsh fish") - 1, i;
-    if (shell < 0)
-        die("no completions for '%s'%s", operands.v[0], suggestion(operands.v[0], "bash zsh fish"));
     fputs(shells[shell][0], stdout);
     offer(shells[shell][1], "* -- *", "");
     offer(shells[shell][1], "* --", "");
@@ -345,6 +343,9 @@ int main(int argc, char **argv) {
     }
     if (operands.n < command->least || (command->most >= 0 && operands.n > command->most))
         die("usage: aq %s [OPTION]... %s", command->name, command->operands);
+    if (islower((unsigned char)*command->operands) && !one_of(*operands.v, command->operands))
+        die("no %s for '%s'%s", command->name, *operands.v,
+            suggestion(*operands.v, command->operands));
     if ((command->act == do_run || option("--setup")) &&
         (place.self = find_program(argv[0], variable("PATH", ""))))
         place.self = real_file(place.self);

@@ -299,11 +299,6 @@ const char *literal_word(const char *text);
 
 /* audit.c and redact.c: the log. */
 
-typedef struct {
-    const char *id, *path;
-} Log;
-
-extern Log session_log;
 void json_string(Buf *out, const char *text);
 void json_field(Buf *out, const char *key, const char *text);
 void json_number(Buf *out, const char *key, unsigned long number);
@@ -360,15 +355,16 @@ typedef struct {
 } Decision;
 
 typedef struct {
-    int terminal; /* the line to the process that can ask a person, or 0 */
-    int channel, listener, gated, no_setuid, agent_can_ask, hook_only;
+    const char *id, *log;
+    int terminal;       /* the line to the process that can ask a person, or 0 */
+    int serial, answer; /* of the latest question */
+    int channel, gated, no_setuid, agent_can_ask, hook_only;
     List configured; /* the commands in the user's own settings for the agents */
 } Session;
 
 extern Session session;
 Decision decide(const Request *request, const Origin *from, const char *ticket);
 Decision decide_hook(const Request *request, const char *agent, const char *ticket);
-void take_answer(int serial, int answer);
 int tend_question(int withdraw);
 
 /* terminal.c: the process that the person sees. It exchanges notes with the supervisor. */
@@ -407,27 +403,22 @@ int shim(List argv);
 #define HAS_GATE
 int adopt_orphans(void);
 int gate_install(int own_fd);
-int gate_attach(pid_t child, int child_fd);
-void gate_admit(pid_t child, const Origin *origin);
-void gate_serve(void);
+int gate_attach(pid_t child, int child_fd, const Origin *origin);
+int gate_serve(int notified);
 void gate_sweep(void);
-int gate_tend(void);
 #else
 #define adopt_orphans() (-1)
 #define gate_install(own_fd) (errno = ENOSYS, -1)
-#define gate_attach(child, child_fd) (-1)
-#define gate_admit(child, origin) ((void)0)
-#define gate_serve() ((void)0)
+#define gate_attach(child, child_fd, origin) (-1)
+#define gate_serve(notified) (-1)
 #define gate_sweep() ((void)0)
-#define gate_tend() (-1)
 #endif
 
 /* hook.c, report.c, and preflight.c with its readers in detect.c and instructions.c. */
 
 #define HOOKED_AGENTS "claude codex gemini cursor cline"
 
-int hook(const char *name);
-int hook_setup(const char *name);
+int hook(const char *name, int setup);
 
 /* The workspace, as the judge is told it while it reads a repository's files. */
 #define NOWHERE "/parent/repository"

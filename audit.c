@@ -1,7 +1,6 @@
 /* The log: a JSON writer, and a file that gets whole lines or none and survives being deleted. */
 #include "aq.h"
 
-Log session_log;
 static const char *chosen_dir;
 static int log_fd = -1;
 
@@ -81,7 +80,7 @@ static int open_log_file(void) {
     }
     if (dir < 0)
         return -1;
-    fd = openat(dir, base_name(session_log.path), flags | O_CREAT, 0600);
+    fd = openat(dir, base_name(session.log), flags | O_CREAT, 0600);
     if (fd >= 0)
         close(dir);
     return fd;
@@ -91,9 +90,9 @@ static int open_log_file(void) {
 void log_open(const char *dir, const char *id, const char *cwd) {
     Buf event = {0};
     chosen_dir = dir;
-    session_log.id = id;
-    session_log.path = absolute(dir ? dir : absolute(place.workspace, LOG_DIR "/sessions"),
-                                concat(id, ".jsonl", ""));
+    session.id = id;
+    session.log = absolute(dir ? dir : absolute(place.workspace, LOG_DIR "/sessions"),
+                           concat(id, ".jsonl", ""));
     if ((log_fd = open_log_file()) >= 0 && lseek(log_fd, 0, SEEK_END) == 0) {
         log_event(&event, "session_start");
         json_field(&event, "cwd", cwd);
@@ -101,7 +100,7 @@ void log_open(const char *dir, const char *id, const char *cwd) {
         put(&event, "}\n");
     }
     if (log_fd < 0 || (event.len && log_write(event.s)))
-        die("cannot write the log %s: %s; nothing runs unlogged%s", session_log.path,
+        die("cannot write the log %s: %s; nothing runs unlogged%s", session.log,
             errno == ELOOP || errno == ENOTDIR ? "a link or a file is in the way" : strerror(errno),
             session.hook_only ? "" : " (--log-dir puts it elsewhere)");
 }
@@ -115,7 +114,7 @@ void log_event(Buf *out, const char *type) {
         strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&stamped, &parts));
     put_char(out, '{');
     json_field(out, "type", type);
-    json_field(out, "session_id", session_log.id);
+    json_field(out, "session_id", session.id);
     json_field(out, "timestamp", stamp);
 }
 
@@ -133,7 +132,7 @@ static int restore(void) {
 
 int log_write(const char *events) {
     ssize_t done;
-    if (access(session_log.path, F_OK) && restore())
+    if (access(session.log, F_OK) && restore())
         return -1;
     if ((done = write(log_fd, events, strlen(events))) == (ssize_t)strlen(events))
         return 0;

@@ -342,6 +342,10 @@ void apply(int kind, const char *value) {
         note(NETWORK, judge.program, 0);
     else if (strchr("hH", kind))
         apply_to_path(kind == 'h' ? 'c' : 'w', value);
+    else if (strchr("@L", kind) && starts_with(lower(value), "file://"))
+        apply_to_path('r', value + strlen("file://"));
+    else if (kind == '=' && one_of(value, "if=* of=*"))
+        apply_to_path(*value == 'i' ? 'r' : 'w', value + strlen("if="));
     else if (kind == 'S')
         run_shell(value, NULL);
     else if (kind == 'i')

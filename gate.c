@@ -38,14 +38,14 @@ typedef struct {
  * stays, with none, while its process group has orphans that need its standing. */
 typedef struct {
     pid_t pid;
+    struct pollfd pidfd;
     Origin origin;
     char *command;
 } Process;
 
 static Process *processes;
-static struct pollfd *pidfds;
 static Notice *held; /* execs that wait for an answer */
-static int process_count, held_count;
+static int listener, process_count, held_count;
 static pid_t admitted;
 
 int adopt_orphans(void) {
@@ -105,34 +105,27 @@ static int control(int fd, unsigned long request, void *argument) {
     return (int)syscall(SYS_ioctl, (long)fd, request, argument);
 }
 
-int gate_attach(pid_t child, int child_fd) {
-    struct rlimit limit;
-    if (!getrlimit(RLIMIT_NOFILE, &limit)) { /* one for each living process */
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-    if ((session.listener = take_fd(child, child_fd)) < 0)
-        return -1;
-    control(session.listener, NOTIFY_SET_FLAGS, (void *)1); /* from 6.6: take turns on one CPU */
-    return 0;
-}
-
 static void add_process(pid_t pid, int pidfd, const Origin *origin, const char *command) {
-    if (process_count % 64 == 0) {
-        processes = keep(processes, (process_count + 64) * sizeof *processes);
-        pidfds = keep(pidfds, (process_count + 64) * sizeof *pidfds);
-    }
-    processes[process_count].pid = pid;
-    processes[process_count].origin = *origin;
-    processes[process_count].command = command ? keep_text(command) : NULL;
-    pidfds[process_count].fd = pidfd;
-    pidfds[process_count++].events = POLLIN;
+    Process *p;
+    processes = keep(processes, ((process_count | 63) + 1) * sizeof *processes);
+    p = &processes[process_count++];
+    p->pid = pid;
+    p->pidfd.fd = pidfd;
+    p->pidfd.events = POLLIN;
+    p->origin = *origin;
+    p->command = command ? keep_text(command) : NULL;
 }
 
-/* The wrapped command has been decided on already, so its first exec passes. */
-void gate_admit(pid_t child, const Origin *origin) {
-    if (session.gated)
-        add_process(admitted = child, open_process(child), origin, NULL);
+/* Returns the listener. The child's command has been decided on, so its first exec passes. */
+int gate_attach(pid_t child, int child_fd, const Origin *origin) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max; /* one for each living process */
+    setrlimit(RLIMIT_NOFILE, &limit);
+    add_process(admitted = child, open_process(child), origin, NULL);
+    if ((listener = take_fd(child, child_fd)) >= 0)
+        control(listener, NOTIFY_SET_FLAGS, (void *)1); /* from 6.6: take turns on one CPU */
+    return listener;
 }
 
 static pid_t status_field(pid_t pid, const char *field) {
@@ -156,7 +149,8 @@ static Origin origin_of(pid_t pid, int pidfd) {
     int i;
     for (at = pid; at > 1 && at != self; at = parent_of(at, at == pid ? pidfd : -1))
         for (i = process_count; i--;)
-            if (processes[i].pid == at && pidfds[i].fd >= 0 && !poll(&pidfds[i], 1, 0))
+            if (processes[i].pid == at && processes[i].pidfd.fd >= 0 &&
+                !poll(&processes[i].pidfd, 1, 0))
                 return processes[i].origin;
     at = getpgid(pid);
     for (i = process_count; i--;)
@@ -278,7 +272,7 @@ static void respond(const Notice *n, int error) {
     response.id = n->id;
     response.error = -error;
     response.go_on = !error;
-    control(session.listener, NOTIFY_SEND, &response);
+    control(listener, NOTIFY_SEND, &response);
 }
 
 /* Shells and wrappers turn EPERM into status 126. An agent would turn it into "spawn EPERM" and
@@ -292,7 +286,7 @@ static void refuse(const Notice *n, pid_t pid, const Origin *from, const char *t
         write_all(out.fd, text, strnlen(text, PIPE_BUF));
     close(out.fd);
     if (from->role != ROLE_CALL && from->agent != agent_named("opencode") && class != IS_SHELL &&
-        class != IS_WRAPPER && !control(session.listener, NOTIFY_ID_VALID, (void *)&n->id))
+        class != IS_WRAPPER && !control(listener, NOTIFY_ID_VALID, (void *)&n->id))
         kill(pid, SIGKILL);
     respond(n, EPERM);
 }
@@ -314,7 +308,9 @@ static int handle(const Notice *n) {
         request.path = request.cwd = "/";
     }
     attempt = hash(join(&request.argv, " "), pid);
-    if (is_missing(pid, absolute(request.cwd, request.path))) {
+    if (pid == admitted) {
+        respond(n, admitted = 0);
+    } else if (is_missing(pid, absolute(request.cwd, request.path))) {
         respond(n, ENOENT);
     } else if (refused[pid % COUNT(refused)] == attempt) {
         respond(n, EPERM);
@@ -335,59 +331,44 @@ static int handle(const Notice *n) {
     return d.outcome == WAIT;
 }
 
-void gate_serve(void) {
-    Notice n = {0};
-    if (control(session.listener, NOTIFY_RECEIVE, &n))
-        return;
-    if ((pid_t)n.pid == admitted) {
-        admitted = 0;
-        respond(&n, 0);
-    } else if (handle(&n)) {
-        held = keep(held, (held_count + 1) * sizeof *held);
-        held[held_count++] = n;
-    }
-}
-
 /* Since Linux 6.15, a pidfd tells the status once the parent has collected it. */
-static int has_gone(const Process *p, struct pollfd *pidfd, Buf *exits) {
-    uint32_t info[16] = {INFO_EXIT};
-    if (pidfd->fd >= 0) {
-        int told = pidfd->revents && !control(pidfd->fd, PIDFD_GET_INFO, info);
-        if (!pidfd->revents || (told && !(info[0] & INFO_EXIT)))
-            return 0;
-        if (told && p->command)
-            put(exits, exit_event(p->command, p->origin.id, exit_status((int)info[15])));
-        close(pidfd->fd);
-        pidfd->fd = -1;
-    }
-    return kill(-p->pid, 0) != 0;
-}
-
 void gate_sweep(void) {
     Buf exits = {0};
     int i, kept = 0;
-    poll(pidfds, process_count, 0);
     for (i = 0; i < process_count; i++) {
-        if (has_gone(&processes[i], &pidfds[i], &exits)) {
-            free(processes[i].command);
-        } else {
-            pidfds[kept] = pidfds[i];
-            processes[kept++] = processes[i];
+        Process *p = &processes[i];
+        uint32_t info[16] = {INFO_EXIT};
+        int told = !control(p->pidfd.fd, PIDFD_GET_INFO, info);
+        if (told ? info[0] & INFO_EXIT : poll(&p->pidfd, 1, 0) > 0) {
+            if (told && p->command)
+                put(&exits, exit_event(p->command, p->origin.id, exit_status((int)info[15])));
+            close(p->pidfd.fd);
+            p->pidfd.fd = -1;
         }
+        if (p->pidfd.fd >= 0 || !kill(-p->pid, 0))
+            processes[kept++] = *p;
+        else
+            free(p->command);
     }
     process_count = kept;
     if (exits.len)
         log_write(exits.s);
 }
 
-/* Asks again for the held execs, and now and then logs exits. Returns how long it can be left. */
-int gate_tend(void) {
+/* Takes a new exec if there is one, asks again for those held, and now and then logs exits.
+ * Returns how long it can be left. */
+int gate_serve(int notified) {
     static unsigned long swept;
+    Notice fresh = {0};
     int i, kept = 0;
     for (i = 0; i < held_count; i++)
-        if (!control(session.listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
+        if (!control(listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
             held[kept++] = held[i];
     held_count = kept;
+    if (notified && !control(listener, NOTIFY_RECEIVE, &fresh) && handle(&fresh)) {
+        held = keep(held, (held_count + 1) * sizeof *held);
+        held[held_count++] = fresh;
+    }
     if (milliseconds() - swept > 50) {
         swept = milliseconds();
         gate_sweep();

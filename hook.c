@@ -70,12 +70,6 @@ static void refuse(const char *message) {
            concat("Agent Quarantine refused this call: ", printable(message, 0), ""));
 }
 
-static void choose(const char *name) {
-    if (!one_of(name, HOOKED_AGENTS))
-        die("no hook for '%s'%s", name, suggestion(name, HOOKED_AGENTS));
-    protocol = &protocols[one_of(name, HOOKED_AGENTS) - 1];
-}
-
 static const char *with_each(const char *before, const Tree *input, const char *keys) {
     List words = {0};
     int i;
@@ -121,13 +115,27 @@ static void work_alone(const Tree *root, const char *name, const char *cwd, cons
     log_open(NULL, id, cwd);
 }
 
-int hook(const char *name) {
+/* Only the settings go to standard output, so that they can be saved as they are. */
+static int show_setup(const char *name) {
+    const char *command = concat(place.self ? shell_quote(place.self) : "aq", " hook ", name);
+    Buf quoted = {0};
+    json_string(&quoted, command);
+    fprintf(stderr, "%s\n\n", protocol->file);
+    puts(replace(protocol->settings, "AQ", *protocol->settings == '{' ? quoted.s : command));
+    fflush(stdout);
+    fprintf(stderr, "\n%s\n", protocol->after);
+    return 0;
+}
+
+int hook(const char *name, int setup) {
     const char *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd, *subdirectory;
     const Tree *root, *call, *input, *roots;
     Request request = {0};
     List scripts;
     int i = 0;
-    choose(name);
+    protocol = &protocols[one_of(name, HOOKED_AGENTS) - 1];
+    if (setup)
+        return show_setup(name);
     on_fatal = refuse;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -165,17 +173,4 @@ int hook(const char *name) {
             answer(replace(protocol->deny, "deny", d.outcome == REFUSE ? "deny" : "ask"), d.text);
     }
     answer(protocol->pass, "");
-}
-
-/* Only the settings go to standard output, so that they can be saved as they are. */
-int hook_setup(const char *name) {
-    const char *command = concat(place.self ? shell_quote(place.self) : "aq", " hook ", name);
-    Buf quoted = {0};
-    choose(name);
-    json_string(&quoted, command);
-    fprintf(stderr, "%s\n\n", protocol->file);
-    puts(replace(protocol->settings, "AQ", *protocol->settings == '{' ? quoted.s : command));
-    fflush(stdout);
-    fprintf(stderr, "\n%s\n", protocol->after);
-    return 0;
 }

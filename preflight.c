@@ -255,7 +255,7 @@ void preflight_log(int quiet) {
         json_field(&event, "risk", risk_names[f->kind->severity]);
         json_field(&event, "detail", format("%s %s: %s", where(f), f->kind->title, f->detail));
         if (log_write(concat(event.s, "}\n", "")))
-            die("cannot write the log %s: %s", session_log.path, strerror(errno));
+            die("cannot write the log %s: %s", session.log, strerror(errno));
         if (!quiet && i < 5)
             say("  %s: %s %s [%s]", risk_names[f->kind->severity], where(f), f->kind->title,
                 id.v[0]);

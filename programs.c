@@ -15,6 +15,7 @@
  *   m moved                   a mode changed        P a helper command  U a variable unset
  *   h, H as c, T or a host    k written, if a disk  C the directory     @ data, or @FILE
  *   o a value only if joined  0 no value            M mounted in a container
+ *   L a URL                   = if=READ or of=WRITTEN
  *
  * After a | comes what it prints: = its input, < part of it, - nothing more, n a number,
  * D a download, B decoded bytes. Otherwise that is unknown, and as tainted as its input. */
@@ -123,7 +124,7 @@ static const Program programs[] = {
     {"ln link", EDIT, "u>T|-", "T: -t --target-directory", NULL},
     {"tee sponge", NOTHING, "w|=", "", NULL},
     {"mktemp", NOTHING, "t|-", "-p --suffix", do_path_text},
-    {"dd", READ_ONLY, "t", "", do_dd},
+    {"dd", READ_ONLY, "=", "", NULL},
     {"shred dos2unix unix2dos", NOTHING, "e", "-n -s", NULL},
     {"patch", EDIT, "wu", "-p r: -i w: -o C: -d", do_patch},
     {"apply_patch applypatch", EDIT, "t", "", do_patch},
@@ -192,8 +193,7 @@ static const Program programs[] = {
      "-b -B -C", NULL},
     {"+ stash drop|clear", DISCARD_WORK, "t", "-m --message", NULL},
     {"+ stash|worktree|notes list|show", READ_ONLY, "t", "-m --message", NULL},
-    {"+ branch -D|-M", DISCARD_WORK, "t", "", NULL},
-    {"+ branch -f|--force", DISCARD_WORK, "t", "", NULL},
+    {"+ branch -D|-M|-f|--force", DISCARD_WORK, "t", "", NULL},
     {"+ update-ref|read-tree -d|--reset", DISCARD_WORK, "t", "", NULL},
     {"+ worktree remove -f|--force", DISCARD_WORK, "t", "", NULL},
     {"+ worktree add", EDIT, "wt", "-b -B", NULL},
@@ -216,14 +216,14 @@ static const Program programs[] = {
     {"+ remote|submodule", READ_ONLY, "t", "", NULL},
 
     /* The network */
-    {"curl", NETWORK, "t|D",
+    {"curl", NETWORK, "L|D",
      "-X -A -u -e -m -x -w -r --request --user* --max-time --retry --data-raw w: -o --output -D -c "
      "--output-dir --cookie-jar --dump-header c: -T --upload-file u: -K -E -b --config --key "
-     "--cert --cacert --netrc-file @: -d -F -H --data* --form --json --header --url-query",
-     do_http},
+     "--cert --cacert --netrc-file @: -d -F -H --data* --form --json --header --url-query L: --url",
+     NULL},
     {"wget wget2 aria2c", NETWORK, "t|D",
      "w: -O -o -P --output-* --directory-prefix c: -i --post-file --body-file --input-file", NULL},
-    {"http https xh curlie fetch lynx w3m lwp-request", NETWORK, "@|D", "w: -o --output", do_http},
+    {"http https xh curlie fetch lynx w3m lwp-request", NETWORK, "@|D", "w: -o --output", NULL},
     {"ssh mosh autossh", NETWORK, "tz|D", "-p -l -o -L -R -D -J -F -b -c -E -S -W u: -i", NULL},
     {"scp sftp", NETWORK, "h>H", "-P -o -F -J u: -i", NULL},
     {"rsync", NOTHING, "h>H", "--exclude --include -f --filter -e --rsh r: --files-from", NULL},

@@ -5,7 +5,7 @@
 
 static const char *directory;
 static pid_t agent;
-static int line, own_terminal = -1, status = -1;
+static int line, agent_listener, own_terminal = -1, status = -1;
 
 static void drop_secrets(void) {
     char **from, **to;
@@ -24,9 +24,9 @@ static void become_agent(const Request *request, int parent) {
     Note note;
     send_note(parent, NOTE_ANSWER, session.no_setuid, listener,
               listener < 0 ? strerror(errno) : "");
-    setenv("AQ_SESSION_ID", session_log.id, 1);
+    setenv("AQ_SESSION_ID", session.id, 1);
     setenv("AQ_WORKSPACE", place.workspace, 1);
-    setenv("AQ_LOG_FILE", session_log.path, 1);
+    setenv("AQ_LOG_FILE", session.log, 1);
     setenv("AQ_POLICY_FILE", absolute(directory, "policy.yaml"), 1);
     setenv("AQ_ORIGINAL_PATH", variable("PATH", "/usr/bin:/bin"), 1);
     setenv("AQ_SHIM_DIR", shims, 1);
@@ -80,10 +80,9 @@ static int open_door(const Request *request) {
     if (mkdir(absolute(directory, "shims"), 0700) || channel_open(directory) ||
         write_file(absolute(directory, "policy.yaml"), policy_yaml(0), O_EXCL, 0400))
         die("cannot set up %s: %s", directory, strerror(errno));
-    if (!(failure = receive_note(pair[0], &note)) ||
-        (note.value >= 0 && gate_attach(agent, note.value)))
-        die("cannot watch the command: %s; try --intercept shims", strerror(errno));
-    session.gated = note.value >= 0;
+    if (!(failure = receive_note(pair[0], &note)))
+        die("the command's process has died");
+    session.gated = (agent_listener = note.value) >= 0;
     session.no_setuid = session.gated && note.serial;
     if (!session.gated && policy.intercept == INTERCEPT_GATE)
         die("the exec gate cannot be installed here: %s; try --intercept shims", failure);
@@ -92,7 +91,7 @@ static int open_door(const Request *request) {
     failure = policy.intercept == INTERCEPT_SHIMS
                   ? "shims"
                   : format("shims, as the exec gate cannot be installed (%s)", failure);
-    say("guarding with %s; log: %s", session.gated ? "the exec gate" : failure, session_log.path);
+    say("guarding with %s; log: %s", session.gated ? "the exec gate" : failure, session.log);
     if (!session.gated && known && !known->seen_by_shims)
         say("shims miss most of what %s runs%s%s", known->name,
             hooked ? "; add its hook: aq hook --setup " : "", hooked ? known->name : "");
@@ -108,7 +107,7 @@ static void detach(void) {
 }
 
 /* Decides on the wrapped command. Returns whether it has started. */
-static int start(const Request *request, int waiting, Decision *d) {
+static int start(const Request *request, int waiting, Decision *d, int *listener) {
     Origin person = {0};
     person.role = ROLE_WRAPPER;
     *d = decide(request, &person, "wrapped");
@@ -119,7 +118,8 @@ static int start(const Request *request, int waiting, Decision *d) {
         finish(EXIT_REFUSED);
     }
     d->text = keep_text(d->text);
-    gate_admit(agent, &d->origin);
+    if (session.gated && (*listener = gate_attach(agent, agent_listener, &d->origin)) < 0)
+        die("cannot watch the command: %s; try --intercept shims", strerror(errno));
     send_note(waiting, NOTE_ANSWER, 0, 0, session.gated ? "" : issue_token(&d->origin));
     close(waiting);
     detach();
@@ -155,14 +155,14 @@ static int reap(const Decision *wrapped) {
 
 static void serve(const Request *request, int waiting, int lifeline) {
     static const int signals[] = {SIGCHLD, SIGTERM, SIGINT, 0};
-    struct pollfd watched[5];
+    struct pollfd watched[5] = {{0}};
     Decision wrapped = {WAIT, NULL, {0}};
     Mark mark = arena;
     int i, started = 0, children = 1;
     watched[0].fd = watch_signals(signals);
     watched[1].fd = line;
     watched[2].fd = session.channel;
-    watched[3].fd = session.gated ? session.listener : -1;
+    watched[3].fd = -1;
     watched[4].fd = lifeline;
     for (i = 0; i < COUNT(watched); i++)
         watched[i].events = POLLIN;
@@ -170,21 +170,19 @@ static void serve(const Request *request, int waiting, int lifeline) {
         unsigned char byte;
         Note note;
         int timeout;
-        started = started || start(request, waiting, &wrapped);
-        timeout = gate_tend();
+        started = started || start(request, waiting, &wrapped, &watched[3].fd);
+        timeout = gate_serve(watched[3].revents & POLLIN);
+        watched[3].revents = 0;
         if (poll(watched, COUNT(watched), tend_question(0) ? 100 : timeout) <= 0)
             continue;
-        if (watched[3].revents & POLLIN)
-            gate_serve();
-        else if (watched[3].revents)
-            watched[3].fd = -1;
+        watched[3].fd = watched[3].revents & POLLHUP ? -1 : watched[3].fd;
         if (watched[2].revents)
             channel_serve();
         if (watched[1].revents && !receive_note(line, &note)) {
             signal_agent(SIGHUP | FROM_KERNEL);
             watched[1].fd = -1;
         } else if (watched[1].revents && note.kind == NOTE_ANSWER) {
-            take_answer(note.serial, note.value);
+            session.answer = note.serial == session.serial ? note.value : session.answer;
         } else if (watched[1].revents) {
             signal_agent(note.value);
         }
@@ -245,7 +243,6 @@ static int run_nested(const Request *request) {
 }
 
 int run(Request *request) {
-
     const char *found = find_program(request->argv.v[0], variable("PATH", "/usr/bin:/bin"));
     int pair[2], master = -1;
     pid_t supervisor;
@@ -265,7 +262,7 @@ int run(Request *request) {
     if (mkdir(directory, 0700))
         die("cannot make %s: %s; set TMPDIR to a writable directory", directory, strerror(errno));
     push(&place.guarded, directory);
-    push(&place.guarded, session_log.path);
+    push(&place.guarded, session.log);
     session.configured = configured_commands();
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) || (supervisor = fork()) < 0)
         die("cannot start the supervisor: %s", strerror(errno));

@@ -27,7 +27,6 @@ static Origin hooked; /* the latest call that only a hook could show */
 static struct {
     char *asker, *denial;
     unsigned long seen;
-    int serial, answer;
 } question;
 
 /* Works out the standing, and what the program will be to those it starts. */
@@ -195,27 +194,27 @@ static const char *ask(Command *c, const char *ticket, const char *exact) {
     if (!question.asker) {
         question.asker = keep_text(asker);
         question.denial = keep_text(events_for(c, 0, "deny-unanswered"));
-        question.answer = 0;
-        send_note(session.terminal, NOTE_QUESTION, ++question.serial, 0,
+        session.answer = 0;
+        send_note(session.terminal, NOTE_QUESTION, ++session.serial, 0,
                   explain(&c->verdict, ASK_HEADLINE, c->shown));
     }
     if (!equal(question.asker, asker))
         return NULL;
     question.seen = milliseconds();
-    if (!question.answer)
+    if (!session.answer)
         return NULL;
     close_question();
-    for (f = c->verdict.findings; f && strchr("rw", question.answer); f = f->next) {
+    for (f = c->verdict.findings; f && strchr("rw", session.answer); f = f->next) {
         if (f->action != ASK || f->flags & INSISTENT)
             continue;
         approve(kind_of(f));
-        if (question.answer == 'w' && !listed(&policy.always, kind_of(f)) &&
+        if (session.answer == 'w' && !listed(&policy.always, kind_of(f)) &&
             policy_remember(kind_of(f)))
-            question.answer = 'r'; /* it could not be kept, and the log says so */
+            session.answer = 'r'; /* it could not be kept, and the log says so */
     }
-    if (question.answer == 's')
+    if (session.answer == 's')
         approve(exact);
-    return names[one_of(format("%c", question.answer), "a s r w")];
+    return names[one_of(format("%c", session.answer), "a s r w")];
 }
 
 /* How an ask is settled, by its name in the log, or NULL if it must wait. */
@@ -298,7 +297,7 @@ Decision decide(const Request *request, const Origin *from, const char *ticket) 
         refusal = why_denied(&c, approval);
     if (log_write(events_for(&c, !refusal, approval)) && !refusal)
         refusal = format("The log %s cannot be written (%s), and nothing runs unlogged.",
-                         session_log.path, strerror(errno));
+                         session.log, strerror(errno));
     d.outcome = refusal ? REFUSE : equal(approval, "agent-asks") ? AGENT_ASKS : PASS;
     d.origin = c.origin;
     d.text = shorten(logged_command(&c), 2000);
@@ -325,18 +324,13 @@ Decision decide_hook(const Request *request, const char *name, const char *ticke
     return d;
 }
 
-void take_answer(int serial, int answer) {
-    if (serial == question.serial)
-        question.answer = answer;
-}
-
 /* Withdraws a question whose asker has gone, or any if told to. Returns whether one is open. */
 int tend_question(int withdraw) {
     if (question.asker && (withdraw || milliseconds() - question.seen > PATIENCE)) {
         log_write(question.denial);
         close_question();
         if (session.terminal)
-            send_note(session.terminal, NOTE_WITHDRAWN, question.serial, 0, "");
+            send_note(session.terminal, NOTE_WITHDRAWN, session.serial, 0, "");
     }
     return question.asker != NULL;
 }

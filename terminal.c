@@ -3,11 +3,11 @@
 #include "aq.h"
 
 /* The modes that a question sets aside: the alternate screens, then mouse, focus and paste
- * reports, and held-back output. */
-static const int modes[] = {1049, 1047, 47, 1000, 1002, 1003, 1004, 1006, 1015, 2004, 2026};
+ * reports, held-back output, and a hidden cursor, which is mode 25 switched off. */
+static const int modes[] = {1049, 1047, 47, 1000, 1002, 1003, 1004, 1006, 1015, 2004, 2026, -25};
 
 static struct {
-    int mode_on[COUNT(modes)], hidden_cursor, kitty_keys, other_keys;
+    int mode_on[COUNT(modes)], kitty_keys, other_keys;
     char sequence[32];
     size_t len;
 } agent;
@@ -86,12 +86,9 @@ static void show(const char *text) {
 static void track(const char *sequence, int final) {
     List numbers = split(sequence, "?;hl");
     int i;
-    if (*sequence == '?' && (final == 'h' || final == 'l')) {
-        for (i = 0; i < COUNT(modes); i++)
-            if (listed(&numbers, format("%d", modes[i])))
-                agent.mode_on[i] = final == 'h';
-        agent.hidden_cursor = listed(&numbers, "25") ? final == 'l' : agent.hidden_cursor;
-    }
+    for (i = 0; i < COUNT(modes) && *sequence == '?' && strchr("hl", final); i++)
+        if (listed(&numbers, decimal(abs(modes[i]))))
+            agent.mode_on[i] = (final == 'h') == (modes[i] > 0);
     agent.kitty_keys |= final == 'u' && (*sequence == '>' || *sequence == '=');
     if (final == 'm' && starts_with(sequence, ">4"))
         agent.other_keys = sequence[2] == ';' ? atoi(sequence + 3) : 0;
@@ -129,11 +126,9 @@ static void set_aside(int draws, int aside) {
         show(agent.kitty_keys ? "\033[?2004l\033[<u" : "\033[?2004l");
     for (i = 0; i < COUNT(modes); i++)
         if (agent.mode_on[i])
-            show(format("\033[?%d%c", modes[i], aside ? 'l' : 'h'));
+            show(format("\033[?%d%c", abs(modes[i]), aside == (modes[i] > 0) ? 'l' : 'h'));
     if (borrows)
         show(aside ? "\033[?1049h\033[H\033[2J" : "\033[?1049l");
-    if (agent.hidden_cursor)
-        show(aside ? "\033[?25h" : "\033[?25l");
     if (agent.other_keys)
         show(format("\033[>4;%dm", aside ? 0 : agent.other_keys));
     if (aside)

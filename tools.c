@@ -267,13 +267,6 @@ void do_tar(Call *call) {
         searches(call->operands.v[i], &none, &except, 1);
 }
 
-void do_dd(Call *call) {
-    int i;
-    for (i = 0; i < call->operands.n; i++)
-        if (one_of(call->operands.v[i], "if=* of=*"))
-            apply(*call->operands.v[i] == 'i' ? 'r' : 'w', call->operands.v[i] + 3);
-}
-
 /* A patch names the files that it changes, in the unified format or in that of apply_patch. */
 void do_patch(Call *call) {
     const char *text = equal(call->name, "patch") ? NULL : operand(call, 0);
@@ -287,13 +280,6 @@ void do_patch(Call *call) {
         else if (starts_with(line, "+++ "))
             apply('w', up_to(line + 4, "\t") + (starts_with(line + 4, "b/") ? 2 : 0));
     }
-}
-
-void do_http(Call *call) {
-    int i;
-    for (i = 0; i < call->argv.n; i++)
-        if (starts_with(lower(call->argv.v[i]), "file://"))
-            apply('r', call->argv.v[i] + strlen("file://"));
 }
 
 void do_dns(Call *call) {
