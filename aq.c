@@ -33,6 +33,7 @@ typedef struct {
 
 static const char *given[COUNT(options)];
 static List operands, allowed;
+const char *first_operand;
 
 const char *option(const char *name) {
     int i = 0;
@@ -41,10 +42,9 @@ const char *option(const char *name) {
     return given[i];
 }
 
-static const char *find_places(void) {
-    const char *cwd = option("--cwd") ? real_file(option("--cwd")) : current_directory();
-    locate(cwd, option("--workspace") ? real_file(option("--workspace")) : NULL);
-    return cwd;
+static void find_places(void) {
+    locate(option("--cwd") ? real_file(option("--cwd")) : current_directory(),
+           option("--workspace") ? real_file(option("--workspace")) : NULL);
 }
 
 static void load_policy(int may_ask) {
@@ -65,10 +65,7 @@ static void load_policy(int may_ask) {
 }
 
 static int do_run(void) {
-    Request request = {0};
     int i;
-    request.cwd = find_places();
-    request.argv = operands;
     if (!is_directory(place.workspace))
         die("the workspace %s is not a directory", place.workspace);
     load_policy(1);
@@ -84,7 +81,7 @@ static int do_run(void) {
             die("--allow takes a rule that asks, and %s blocks", allowed.v[i]);
         policy.actions[rule] = ALLOW;
     }
-    return run(&request);
+    return run(&operands);
 }
 
 static int do_check(void) {
@@ -93,7 +90,7 @@ static int do_check(void) {
     Buf out = {0};
     if (!option("-c") == !operands.n)
         die("check takes either -c SCRIPT or -- COMMAND...");
-    request.cwd = find_places();
+    request.cwd = place.cwd;
     request.script = option("-c");
     request.argv = operands;
     request.is_call = request.script || program_class(base_name(operands.v[0])) != IS_SHELL ||
@@ -115,23 +112,8 @@ static int do_check(void) {
     return verdict.action;
 }
 
-static int do_preflight(void) {
-    const char *path = real_file(operands.n ? operands.v[0] : ".");
-    int threshold = one_of(option("--fail-on"), "low medium high critical") - 1;
-    locate(path, path);
-    return preflight(path, option("--json") != NULL) >= threshold && threshold >= 0 ? 2 : 0;
-}
-
-static int do_report(void) {
-    find_places();
-    report(operands.n ? operands.v[0] : NULL, option("--output"));
-    return 0;
-}
-
 static int do_init(void) {
-    const char *file;
-    find_places();
-    file = option("--output") ? option("--output") : absolute(place.workspace, POLICY_FILE);
+    const char *file = or_else(option("--output"), absolute(place.workspace, POLICY_FILE));
     if (write_file(file, policy_yaml(1), option("--force") ? O_TRUNC | O_NOFOLLOW : O_EXCL, 0666))
         die("cannot write %s: %s", file,
             errno == EEXIST ? "it already exists; --force overwrites it" : strerror(errno));
@@ -140,25 +122,18 @@ static int do_init(void) {
 }
 
 static int do_show(void) {
-    find_places();
     load_policy(0);
     fputs(policy_yaml(0), stdout);
     return 0;
 }
 
 static int do_trust(void) {
-    const char *file;
+    const char *file = or_else(first_operand, absolute(place.workspace, POLICY_FILE));
     if (session_is_alive())
         die("a policy cannot be trusted from inside a session");
-    find_places();
-    file = operands.n ? operands.v[0] : absolute(place.workspace, POLICY_FILE);
     policy_trust(file);
     printf("Trusted %s, until it changes\n", printable(file, 0));
     return 0;
-}
-
-static int do_hook(void) {
-    return hook(operands.v[0], option("--setup") != NULL);
 }
 
 static int do_version(void) {
@@ -177,16 +152,16 @@ static const Command commands[] = {
     {"run", "-- COMMAND...", 1, -1, do_run, "run an agent behind the firewall", "run -- codex"},
     {"check", "(-c SCRIPT | -- COMMAND...)", 0, -1, do_check,
      "judge a command without running it: exit 0 allow, 1 ask, 2 block", "check -c 'sort < .env'"},
-    {"preflight", "[PATH]", 0, 1, do_preflight,
+    {"preflight", "[PATH]", 0, 1, preflight,
      "scan a repository for what would run or steer an agent", "preflight --fail-on high"},
-    {"report", "[FILE]", 0, 1, do_report, "turn a log, by default the latest, into Markdown",
+    {"report", "[FILE]", 0, 1, report, "turn a log, by default the latest, into Markdown",
      "report -o report.md"},
     {"policy init", "", 0, 0, do_init, "write a commented starter policy", "policy init"},
     {"policy show", "", 0, 0, do_show, "print the policy in force", "policy show"},
     {"policy trust", "[FILE]", 0, 1, do_trust, "let a repository's policy loosen the rules",
      "policy trust"},
-    {"hook", "claude|codex|gemini|cursor|cline", 1, 1, do_hook,
-     "answer an agent's pre-tool-use hook", "hook --setup claude"},
+    {"hook", "claude|codex|gemini|cursor|cline", 1, 1, hook, "answer an agent's pre-tool-use hook",
+     "hook --setup claude"},
     {"completions", "bash|zsh|fish", 1, 1, do_completions, "print a shell's completions",
      "completions bash >> ~/.bash_completion"},
     {"version", "", 0, 0, do_version, "print the version", "version"},
@@ -343,14 +318,16 @@ int main(int argc, char **argv) {
     }
     if (operands.n < command->least || (command->most >= 0 && operands.n > command->most))
         die("usage: aq %s [OPTION]... %s", command->name, command->operands);
+    first_operand = operands.n ? *operands.v : NULL;
     if (islower((unsigned char)*command->operands) && !one_of(*operands.v, command->operands))
         die("no %s for '%s'%s", command->name, *operands.v,
             suggestion(*operands.v, command->operands));
     if ((command->act == do_run || option("--setup")) &&
         (place.self = find_program(argv[0], variable("PATH", ""))))
         place.self = real_file(place.self);
+    if (one_of(command->name, "run check report policy*"))
+        find_places();
     result = command->act();
-    if (fflush(stdout) || ferror(stdout))
-        die("cannot write the output: %s", strerror(errno));
+    must(!fflush(stdout) && !ferror(stdout), "write", "the output");
     return result;
 }

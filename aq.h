@@ -58,6 +58,11 @@
 
 enum { EXIT_USAGE = 64, EXIT_REFUSED = 126, EXIT_NOT_FOUND = 127 };
 
+/* aq.c: the command line, as the commands see it. NULL is what was not given, and "" a switch. */
+
+extern const char *first_operand;
+const char *option(const char *name);
+
 /* util.c: memory and text. Everything lives in one arena, but for what keep() returns. */
 
 typedef struct {
@@ -79,6 +84,7 @@ extern char **environ;
 extern void (*on_fatal)(const char *message);
 void die(const char *fmt, ...) LIKE_PRINTF(1) NO_RETURN;
 void say(const char *fmt, ...) LIKE_PRINTF(1);
+void must(int worked, const char *verb, const char *object);
 void *alloc(size_t size);
 extern Mark arena; /* a copy marks the place to release it to */
 void arena_release(Mark mark);
@@ -142,8 +148,9 @@ const char *random_hex(void);
 unsigned long milliseconds(void);
 void catch_signals(const int *numbers, void (*handler)(int, siginfo_t *, void *));
 int watch_signals(const int *numbers);
+int next_signal(void);
 int execute(const char *path, const List *argv);
-int use_colour(int fd);
+const char *bold(int fd, const char *text);
 int exit_status(int wait_status);
 
 /* reader.c, and mini-json.c and mini-yaml.c, which return NULL and leave the cause in `reader`. */
@@ -258,7 +265,7 @@ typedef struct {
 } Policy;
 
 typedef struct {
-    const char *workspace, *home, *given_home, *tmp, *config, *path, *self;
+    const char *cwd, *workspace, *home, *given_home, *tmp, *config, *path, *self;
     List guarded;   /* the guard's own files and directories */
     List processes; /* the guard's own process ids */
 } Places;
@@ -303,7 +310,7 @@ void json_string(Buf *out, const char *text);
 void json_field(Buf *out, const char *key, const char *text);
 void json_number(Buf *out, const char *key, unsigned long number);
 void json_list(Buf *out, const char *key, const List *list);
-void log_open(const char *dir, const char *id, const char *cwd);
+void log_open(const char *dir, const char *hex);
 void log_event(Buf *out, const char *type);
 int log_write(const char *events);
 const char *exit_event(const char *command, unsigned long id, int status);
@@ -384,8 +391,7 @@ int attend(int line);
 
 /* run.c: `aq run` and its supervisor. */
 
-int run(Request *request);
-const char *option(const char *name); /* from aq.c: its value, "" for a switch, or NULL */
+int run(const List *argv);
 
 /* shim.c: the shim door, and the channel to the supervisor that hooks share. */
 
@@ -418,7 +424,7 @@ void gate_sweep(void);
 
 #define HOOKED_AGENTS "claude codex gemini cursor cline"
 
-int hook(const char *name, int setup);
+int hook(void);
 
 /* The workspace, as the judge is told it while it reads a repository's files. */
 #define NOWHERE "/parent/repository"
@@ -432,8 +438,8 @@ void report_finding(const char *id, int line, const char *detail);
 const char *next_line(const char *text);
 const char *trimmed_line(const char *text);
 const Finding *findings_in(const char *script);
-int preflight(const char *path, int json);
-void preflight_log(int quiet);
-void report(const char *file, const char *output);
+int preflight(void);
+void preflight_log(void);
+int report(void);
 
 #endif

@@ -87,15 +87,15 @@ static int open_log_file(void) {
 }
 
 /* Starts the log, or joins it if the session has one already. dir may be NULL. */
-void log_open(const char *dir, const char *id, const char *cwd) {
+void log_open(const char *dir, const char *hex) {
     Buf event = {0};
     chosen_dir = dir;
-    session.id = id;
+    session.id = concat("aq_", hex, "");
     session.log = absolute(dir ? dir : absolute(place.workspace, LOG_DIR "/sessions"),
-                           concat(id, ".jsonl", ""));
+                           concat(session.id, ".jsonl", ""));
     if ((log_fd = open_log_file()) >= 0 && lseek(log_fd, 0, SEEK_END) == 0) {
         log_event(&event, "session_start");
-        json_field(&event, "cwd", cwd);
+        json_field(&event, "cwd", place.cwd);
         json_field(&event, "detail", "Agent Quarantine " VERSION " session started");
         put(&event, "}\n");
     }

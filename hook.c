@@ -106,13 +106,12 @@ static List scripts_for(const char *tool, const char *command, const Tree *input
 /* Outside a session, the calls of one conversation share a log. */
 static void work_alone(const Tree *root, const char *name, const char *cwd, const char *workspace) {
     const char *id = or_else(member_text(root, "session_id conversation_id taskId"), name);
-    id =
-        format("aq_%06lx%06lx", hash(id, 0) >> 4 & 0xffffff, hash(id, hash(id, 0)) >> 4 & 0xffffff);
+    unsigned long first = hash(id, 0);
     session.hook_only = 1;
     session.agent_can_ask = equal(name, "claude"); /* Codex runs it, and Gemini can hang */
     locate(cwd, workspace);
     policy_load(NULL);
-    log_open(NULL, id, cwd);
+    log_open(NULL, format("%06lx%06lx", first >> 4 & 0xffffff, hash(id, first) >> 4 & 0xffffff));
 }
 
 /* Only the settings go to standard output, so that they can be saved as they are. */
@@ -127,14 +126,15 @@ static int show_setup(const char *name) {
     return 0;
 }
 
-int hook(const char *name, int setup) {
-    const char *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd, *subdirectory;
+int hook(void) {
+    const char *name = first_operand, *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd,
+               *subdirectory;
     const Tree *root, *call, *input, *roots;
     Request request = {0};
     List scripts;
     int i = 0;
     protocol = &protocols[one_of(name, HOOKED_AGENTS) - 1];
-    if (setup)
+    if (option("--setup"))
         return show_setup(name);
     on_fatal = refuse;
     signal(SIGPIPE, SIG_IGN);

@@ -60,8 +60,8 @@ static void set_defaults(void) {
 void locate(const char *cwd, const char *workspace) {
     const char *home = variable("HOME", ""), *config = variable("XDG_CONFIG_HOME", "");
     const char *tmp = variable("TMPDIR", "");
-    workspace = workspace ? workspace : find_upward(cwd, ".git");
-    place.workspace = real_path(workspace ? workspace : cwd);
+    place.cwd = cwd;
+    place.workspace = real_path(workspace ? workspace : or_else(find_upward(cwd, ".git"), cwd));
     place.given_home = *home == '/' ? clean_path(home) : NULL;
     place.home = *home == '/' && home[1] ? real_path(home) : "/nonexistent";
     place.tmp = real_path(*tmp == '/' && tmp[1] ? tmp : "/tmp");
@@ -146,8 +146,7 @@ static void apply_map(const Tree *map, const char *prefix) {
 static List records(const char *name, const char *start, int matching) {
     const char *text = read_file(absolute(place.config, name), 64 * MIB);
     List lines = split(or_else(text, ""), "\r\n"), found = {0};
-    if (!text && errno != ENOENT && errno != ENOTDIR)
-        die("cannot read %s: %s", absolute(place.config, name), strerror(errno));
+    must(text || errno == ENOENT || errno == ENOTDIR, "read", absolute(place.config, name));
     for (; lines.n; lines = slice(&lines, 1))
         if (starts_with(*lines.v, start) == matching)
             push(&found, *lines.v);
@@ -263,10 +262,9 @@ void policy_trust(const char *file) {
     const char *list = absolute(place.config, "trusted.jsonl");
     const char *draft = concat(list, ".", random_hex());
     push(&lines, trust_record(file, load(file, 1, 1)));
-    if (make_directories(place.config) ||
-        write_file(draft, concat(join(&lines, "\n"), "\n", ""), O_EXCL, 0600) ||
-        rename(draft, list))
-        die("cannot write %s: %s", list, strerror(errno));
+    must(!make_directories(place.config), "make", place.config);
+    must(!write_file(draft, concat(join(&lines, "\n"), "\n", ""), O_EXCL, 0600), "write", draft);
+    must(!rename(draft, list), "write", list);
 }
 
 int policy_remember(const char *kind) {

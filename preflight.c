@@ -32,6 +32,8 @@ static const Kind kinds[] = {
     {"policy-loosened", MEDIUM, "would loosen the guard if trusted", "read it before trusting it"},
     {"scan-incomplete", LOW, "was not scanned", "read it yourself"}};
 
+static const char skipped[] =
+    "node_modules target dist build .venv venv vendor .mypy_cache .pytest_cache " LOG_DIR;
 enum { ANYWHERE = 1, AGENT_TEXT = 2, SETTINGS = 4, WORKFLOWS = 8, SCRIPTS = 16 };
 
 /* Which reader a file gets, by its name in lower case and what it lies under. */
@@ -50,6 +52,7 @@ static const struct {
     {"cargo.toml pyproject.toml", ANYWHERE, read_sections},
     {"*.sh *.bash *.zsh", ANYWHERE, read_script},
     {".envrc", ANYWHERE, read_envrc},
+    {POLICY_FILE, ANYWHERE, NULL},
     {"*settings*.json hooks.json tasks.json devcontainer.json cli.json", SETTINGS, read_settings},
     {"config.toml", SETTINGS, read_sections},
     {"*.md *.mdc *.txt *.toml", AGENT_TEXT, read_instructions},
@@ -88,14 +91,6 @@ void report_finding(const char *id, int line, const char *detail) {
     found[count++].detail = keep_text(shorten(redact(shorten(detail, 1000)), 200));
 }
 
-static FileReader *reader_for(const char *name, int under) {
-    int i;
-    for (i = 0; i < COUNT(readers); i++)
-        if (readers[i].under & under && one_of(name, readers[i].names))
-            return readers[i].examine;
-    return NULL;
-}
-
 static int is_binary(const char *path) {
     char start[512];
     int fd = open(path, O_RDONLY | O_NONBLOCK);
@@ -120,10 +115,12 @@ static void scan_directory(const char *path, int under);
 
 static void scan_entry(const char *dir, const char *entry, int type, int under) {
     const char *name = lower(entry), *path;
-    FileReader *examine = type == DT_DIR ? NULL : reader_for(name, under);
     struct stat info;
     List loosened;
-    if (type == DT_REG && !examine && !equal(name, POLICY_FILE))
+    int i = 0;
+    while (i < COUNT(readers) && !(readers[i].under & under && one_of(name, readers[i].names)))
+        i++;
+    if (type == DT_REG && i == COUNT(readers))
         return;
     path = absolute(dir, entry);
     scanned_file = path + strlen(root) + (root[1] != 0);
@@ -134,12 +131,10 @@ static void scan_entry(const char *dir, const char *entry, int type, int under) 
     } else if (type == DT_DIR && equal(name, ".git")) {
         scanned_file = absolute(scanned_file, "config");
         scan_file(absolute(path, "config"), read_sections);
-    } else if (type == DT_DIR) {
-        if (!one_of(name, "node_modules target dist build .venv venv vendor .mypy_cache "
-                          ".pytest_cache " LOG_DIR))
-            scan_directory(path, under);
-    } else if (examine) {
-        scan_file(path, examine);
+    } else if (type == DT_DIR && !one_of(name, skipped)) {
+        scan_directory(path, under);
+    } else if (type != DT_DIR && i < COUNT(readers) && readers[i].examine) {
+        scan_file(path, readers[i].examine);
     } else if (equal(name, POLICY_FILE) && (loosened = policy_loosens(path)).n) {
         report_finding("policy-loosened", 0, join(&loosened, ", "));
     }
@@ -182,10 +177,12 @@ static int in_order(const void *left, const void *right) {
     return order ? order : a->line != b->line ? a->line - b->line : (int)(a->kind - b->kind);
 }
 
-static void scan(const char *path) {
+/* Scans, then shows each finding in order. */
+static void scan(const char *path, void (*show)(const Found *f, const char *headline)) {
     const char *workspace = place.workspace;
-    if (access(path, R_OK))
-        die("cannot scan %s: %s", path, strerror(errno));
+    Mark mark;
+    int i;
+    must(!access(path, R_OK), "scan", path);
     started = milliseconds();
     place.workspace = NOWHERE; /* so that a verdict does not depend on where the repository lies */
     root = is_directory(path) ? path : dir_name(path);
@@ -194,70 +191,62 @@ static void scan(const char *path) {
     else
         scan_entry(root, base_name(path), DT_REG, kind_of_directory(root));
     place.workspace = workspace;
-    if (showing_progress)
-        fputs("\r\033[K", stderr);
+    fputs(showing_progress ? "\r\033[K" : "", stderr);
     if (count)
         qsort(found, count, sizeof *found, in_order);
+    for (i = 0, mark = arena; i < count; i++, arena_release(mark)) {
+        const Found *f = &found[i];
+        const char *where = f->line ? format("%s:%d", f->file, f->line) : f->file;
+        show(f, concat(printable(where, 0), " ", f->kind->title));
+    }
 }
 
-static const char *where(const Found *f) {
-    return printable(f->line ? format("%s:%d", f->file, f->line) : f->file, 0);
+static void show_text(const Found *f, const char *headline) {
+    printf("%s: %s [%s]\n    %s\n    Advice: %s\n\n", bold(1, risk_names[f->kind->severity]),
+           headline, f->kind->id, printable(f->detail, 0), f->kind->recommendation);
 }
 
-static void print_finding(const Found *f, int json) {
+static void show_json(const Found *f, const char *headline) {
     Buf out = {0};
-    int colour = !json && use_colour(1);
-    put(&out, f == found ? "\n  {" : ",\n  {");
+    put(&out, f == found ? "[\n  {" : ",\n  {");
     json_field(&out, "id", f->kind->id);
     json_field(&out, "severity", risk_names[f->kind->severity]);
     json_field(&out, "file", f->file);
     if (f->line)
         json_number(&out, "line", f->line);
     json_field(&out, "title", f->kind->title);
-    json_field(&out, "detail", *f->detail ? f->detail : f->kind->title);
+    json_field(&out, "detail", *f->detail ? f->detail : headline);
     json_field(&out, "recommendation", f->kind->recommendation);
-    if (json)
-        printf("%s}", out.s);
-    else
-        printf("%s%s%s: %s %s [%s]\n    %s\n    Advice: %s\n\n", colour ? "\033[1m" : "",
-               risk_names[f->kind->severity], colour ? "\033[0m" : "", where(f), f->kind->title,
-               f->kind->id, printable(f->detail, 0), f->kind->recommendation);
+    printf("%s}", out.s);
 }
 
-/* Returns the highest severity found, or -1. */
-int preflight(const char *path, int json) {
-    Mark mark;
-    int i;
-    scan(path);
-    fputs(json ? "[" : "", stdout);
-    for (i = 0, mark = arena; i < count; i++, arena_release(mark))
-        print_finding(&found[i], json);
-    if (json)
-        puts(count ? "\n]" : "]");
-    else
-        puts(count ? format("%d finding%s.", count, count > 1 ? "s" : "") : "No findings.");
-    return count ? found->kind->severity : -1;
+static void show_in_session(const Found *f, const char *headline) {
+    List id = split(f->kind->id, " ");
+    Buf event = {0};
+    log_event(&event, "preflight_finding");
+    json_list(&event, "rule_ids", &id);
+    json_field(&event, "risk", risk_names[f->kind->severity]);
+    json_field(&event, "detail", concat(headline, ": ", f->detail));
+    must(!log_write(concat(event.s, "}\n", "")), "write the log", session.log);
+    if (f == found && !option("--json"))
+        say("preflight has %d finding%s; `aq preflight` explains", count, count > 1 ? "s" : "");
+    if (f < found + 5 && !option("--json"))
+        say("  %s: %s [%s]", risk_names[f->kind->severity], headline, f->kind->id);
 }
 
 /* The scan at the start of a session. */
-void preflight_log(int quiet) {
-    Mark mark;
-    int i;
-    scan(place.workspace);
-    if (count && !quiet)
-        say("preflight has %d finding%s; `aq preflight` explains", count, count > 1 ? "s" : "");
-    for (i = 0, mark = arena; i < count; i++, arena_release(mark)) {
-        const Found *f = &found[i];
-        List id = split(f->kind->id, " ");
-        Buf event = {0};
-        log_event(&event, "preflight_finding");
-        json_list(&event, "rule_ids", &id);
-        json_field(&event, "risk", risk_names[f->kind->severity]);
-        json_field(&event, "detail", format("%s %s: %s", where(f), f->kind->title, f->detail));
-        if (log_write(concat(event.s, "}\n", "")))
-            die("cannot write the log %s: %s", session.log, strerror(errno));
-        if (!quiet && i < 5)
-            say("  %s: %s %s [%s]", risk_names[f->kind->severity], where(f), f->kind->title,
-                id.v[0]);
-    }
+void preflight_log(void) {
+    scan(place.workspace, show_in_session);
+}
+
+int preflight(void) {
+    const char *path = real_file(or_else(first_operand, "."));
+    int threshold = one_of(option("--fail-on"), "low medium high critical") - 1;
+    locate(path, path);
+    scan(path, option("--json") ? show_json : show_text);
+    if (option("--json"))
+        puts(count ? "\n]" : "[]");
+    else
+        puts(count ? format("%d finding%s.", count, count > 1 ? "s" : "") : "No findings.");
+    return count && threshold >= 0 && found->kind->severity >= threshold ? 2 : 0;
 }

@@ -69,9 +69,9 @@ static const char *all_of(const Tree *event, const char *key) {
 }
 
 static void add(int section, const char *line) {
-    if ((!sections[section] && !(sections[section] = tmpfile())) ||
-        fprintf(sections[section], "%s\n", line) < 0)
-        die("cannot write a temporary file: %s", strerror(errno));
+    sections[section] = sections[section] ? sections[section] : tmpfile();
+    must(sections[section] && fprintf(sections[section], "%s\n", line) >= 0, "write",
+         "a temporary file");
     entries[section]++;
 }
 
@@ -155,8 +155,7 @@ static void read_log(const char *file) {
             add(DAMAGE,
                 format("- line %ld: %s", number, event ? "not a valid event" : reader.error));
     }
-    if (!in || ferror(in))
-        die("cannot read the log %s: %s", file, strerror(errno));
+    must(in && !ferror(in), "read the log", file);
     fclose(in);
     free(line);
     if (!session_id && entries[DAMAGE])
@@ -187,17 +186,15 @@ static const char *latest_log(void) {
     return latest;
 }
 
-/* Either may be NULL: the workspace's latest log, and standard output. */
-void report(const char *file, const char *output) {
+int report(void) {
+    const char *file = first_operand ? first_operand : latest_log(), *output = option("--output");
     char block[8192];
     size_t got;
     int i;
-    file = file ? file : latest_log();
     read_log(file);
     if (output && equal(real_file(output), real_file(file)))
         die("the report would overwrite its own log, %s", file);
-    if (output && !freopen(output, "w", stdout))
-        die("cannot write %s: %s", output, strerror(errno));
+    must(!output || freopen(output, "w", stdout), "write", output);
     printf("# Agent Quarantine Session Report\n\nSession %s, from %s to %s.\n\n",
            code(or_else(session_id, "unknown"), 100, 0), prose(or_else(first_time, "some time")),
            prose(or_else(last_time, "an end that the log does not record")));
@@ -211,8 +208,7 @@ void report(const char *file, const char *output) {
         if (!sections[i] && i >= TIMELINE)
             continue;
         printf("\n%s%s", headings[i], sections[i] ? "" : "None.\n");
-        if (sections[i] && fseek(sections[i], 0, SEEK_SET))
-            die("cannot write a temporary file: %s", strerror(errno));
+        must(!sections[i] || !fseek(sections[i], 0, SEEK_SET), "write", "a temporary file");
         while (sections[i] && (got = fread(block, 1, sizeof block, sections[i])))
             fwrite(block, 1, got, stdout);
         if (i == TIMELINE && own)
@@ -224,4 +220,5 @@ void report(const char *file, const char *output) {
          "commands that were started, not what a program did once it ran. Without a hook, the\n"
          "agent's built-in file tools are not seen; under shims, nor are programs started by\n"
          "their full path. See agent-quarantine(7).");
+    return 0;
 }

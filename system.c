@@ -82,8 +82,7 @@ int is_directory(const char *path) {
 
 const char *current_directory(void) {
     char dir[PATH_MAX];
-    if (!getcwd(dir, sizeof dir))
-        die("cannot find the current directory: %s", strerror(errno));
+    must(getcwd(dir, sizeof dir) != NULL, "find", "the current directory");
     return copy_n(dir, strlen(dir));
 }
 
@@ -150,28 +149,19 @@ const char *without_bom(const char *text) {
 }
 
 int write_all(int fd, const char *bytes, size_t len) {
-    while (len) {
-        ssize_t done = write(fd, bytes, len);
-        struct pollfd room = {0, POLLOUT, 0};
-        room.fd = fd;
-        if (done >= 0) {
-            bytes += done;
-            len -= done;
-        } else if (errno == EAGAIN) {
-            poll(&room, 1, -1);
-        } else if (errno != EINTR) {
-            return -1;
-        }
-    }
+    struct pollfd room = {0, POLLOUT, 0};
+    ssize_t done;
+    for (room.fd = fd; len; bytes += done, len -= done)
+        while ((done = write(fd, bytes, len)) < 0)
+            if (errno != EINTR && (errno != EAGAIN || (poll(&room, 1, -1) < 0 && errno != EINTR)))
+                return -1;
     return 0;
 }
 
 int write_file(const char *path, const char *text, int flags, int mode) {
-    int fd = open(path, O_WRONLY | O_CREAT | flags, mode), result;
-    if (fd < 0)
-        return -1;
-    result = write_all(fd, text, strlen(text));
-    return close(fd) ? -1 : result;
+    int fd = open(path, O_WRONLY | O_CREAT | flags, mode);
+    int failed = fd < 0 || write_all(fd, text, strlen(text));
+    return fd < 0 || close(fd) || failed ? -1 : 0;
 }
 
 int make_directories(const char *path) {
@@ -198,8 +188,7 @@ int private_fd(int fd) {
 /* Twelve hex digits. */
 const char *random_hex(void) {
     unsigned long words[2];
-    if (getentropy(words, sizeof words))
-        die("cannot get random bytes: %s", strerror(errno));
+    must(!getentropy(words, sizeof words), "get", "random bytes");
     return format("%06lx%06lx", words[0] & 0xffffff, words[1] & 0xffffff);
 }
 
@@ -231,28 +220,27 @@ void catch_signals(const int *numbers, void (*handler)(int, siginfo_t *, void *)
 
 /* Turns the signals into bytes on the descriptor returned. */
 int watch_signals(const int *numbers) {
-    if (pipe(signal_pipe))
-        die("cannot make a pipe: %s", strerror(errno));
+    must(!pipe(signal_pipe), "make", "a pipe");
     private_fd(signal_pipe[1]);
     catch_signals(numbers, pass_signal);
     return private_fd(signal_pipe[0]);
 }
 
-/* Returns only on failure, with the status that a shell would give. */
-int execute(const char *path, const List *argv) {
-    errno = ENOENT;
-    if (strchr(path, '/'))
-        execvp(path, (char *const *)argv->v);
-    if (errno != ENOENT) {
-        say("%s: %s", path, strerror(errno));
-        return EXIT_REFUSED;
-    }
-    say("%s: command not found", path);
-    return EXIT_NOT_FOUND;
+/* 0 if none could be read. */
+int next_signal(void) {
+    unsigned char byte;
+    return read(signal_pipe[0], &byte, 1) == 1 ? byte : 0;
 }
 
-int use_colour(int fd) {
-    return isatty(fd) && !variable("NO_COLOR", NULL);
+/* Returns only on failure, with the status that a shell would give. */
+int execute(const char *path, const List *argv) {
+    int error = strchr(path, '/') && execvp(path, (char *const *)argv->v) ? errno : ENOENT;
+    say("%s: %s", path, error == ENOENT ? "command not found" : strerror(error));
+    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_REFUSED;
+}
+
+const char *bold(int fd, const char *text) {
+    return isatty(fd) && !variable("NO_COLOR", NULL) ? concat("\033[0;1m", text, "\033[0m") : text;
 }
 
 int exit_status(int wait_status) {

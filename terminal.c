@@ -16,6 +16,9 @@ static struct termios cooked;
 static int master = -1, screen, supervisor;
 static unsigned long last_key;
 
+enum { SUPERVISOR, SIGNALS, KEYS, AGENT, WATCHED };
+static struct pollfd watched[] = {{0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}};
+
 void send_note(int fd, int kind, int serial, int value, const char *text) {
     Note note = {0};
     Buf out = {0};
@@ -137,10 +140,11 @@ static void set_aside(int draws, int aside) {
 
 /* Reads one line. Returns its letter, '?' if it is anything else, or 0 if something else needs
  * attention. Pasted text and the terminal's reports come with an escape, and are dropped. */
-static int read_answer(struct pollfd *watched, Buf *line, int *pasting) {
+static int read_answer(Buf *line, int *pasting) {
     char keys[512];
     ssize_t got, i;
-    while (poll(watched, 3, -1) > 0 && !watched[0].revents && !watched[1].revents) {
+    while (poll(watched, KEYS + 1, -1) > 0 && !watched[SUPERVISOR].revents &&
+           !watched[SIGNALS].revents) {
         if ((got = read(0, keys, sizeof keys - 1)) <= 0)
             return 'd';
         keys[got] = 0;
@@ -174,29 +178,26 @@ static void hang_up(void) {
     master = -1;
 }
 
-static void take_signal(int fd) {
-    unsigned char byte = 0;
-    int number = read(fd, &byte, 1) == 1 ? byte & ~FROM_KERNEL : 0;
+static void take_signal(void) {
+    int byte = next_signal(), number = byte & ~FROM_KERNEL;
     if (number == SIGCONT) /* the shell has had the terminal meanwhile */
         set_raw(1);
     if (number == SIGWINCH || number == SIGCONT)
         copy_size(0);
-    else if (number == SIGHUP && byte & FROM_KERNEL && master >= 0)
+    else if (byte == (SIGHUP | FROM_KERNEL) && master >= 0)
         hang_up();
-    else if (number && number != SIGPIPE && (master >= 0 || !(byte & FROM_KERNEL)))
+    else if (number && number != SIGPIPE && (master >= 0 || byte == number))
         send_note(supervisor, NOTE_SIGNAL, 0, number, ""); /* a shared terminal tells it itself */
 }
 
-static void put_question(const char *text, int serial, struct pollfd *watched) {
+static void put_question(const char *text, int serial) {
     struct termios theirs;
     unsigned long start;
     int draws = !tcgetattr(master, &theirs) && !(theirs.c_lflag & ICANON);
     int answer = '?', pasting = 0;
     drain_output();
     set_aside(draws, 1);
-    show(concat(use_colour(screen) ? "\a\n\033[0;1m" : "\a\n", up_to(text, "\n"),
-                use_colour(screen) ? "\033[0m" : ""));
-    show(text + strcspn(text, "\n"));
+    show(concat("\a\n", bold(screen, up_to(text, "\n")), text + strcspn(text, "\n")));
     show("\n  [a] allow once\n  [s] allow this command for the session\n"
          "  [r] allow this kind for the session\n  [w] allow this kind always in this workspace\n"
          "  [d] deny, as does Enter alone\n");
@@ -204,10 +205,10 @@ static void put_question(const char *text, int serial, struct pollfd *watched) {
         Buf line = {0};
         tcflush(0, TCIFLUSH);
         show("\nOne letter, then Enter: ");
-        while (!(answer = read_answer(watched, &line, &pasting)) && !watched[0].revents &&
+        while (!(answer = read_answer(&line, &pasting)) && !watched[SUPERVISOR].revents &&
                master >= 0)
-            if (watched[1].revents)
-                take_signal(watched[1].fd);
+            if (watched[SIGNALS].revents)
+                take_signal();
     }
     show(answer ? "\n" : "\nThe command is no longer waiting.\n");
     set_aside(draws, 0);
@@ -222,6 +223,7 @@ static void put_question(const char *text, int serial, struct pollfd *watched) {
 
 /* The agent has stopped: so do we, so that the shell sees it, and it goes on when we do. */
 static void suspend(void) {
+    drain_output();
     set_raw(0);
     kill(0, SIGTSTP);
     tcgetattr(0, &cooked);
@@ -230,11 +232,11 @@ static void suspend(void) {
 }
 
 /* Keys wait here while the agent's terminal is full, so that its output is still relayed. */
-static void relay_input(struct pollfd *watched) {
+static void relay_input(void) {
     static char keys[4096];
     static ssize_t count;
     ssize_t done;
-    if (watched[2].revents) {
+    if (watched[KEYS].revents) {
         if ((count = read(0, keys, sizeof keys)) <= 0)
             hang_up();
         else if (*keys != '\033') /* a report, or a key that is no part of a sentence */
@@ -242,43 +244,40 @@ static void relay_input(struct pollfd *watched) {
     }
     if (count > 0 && (done = write(master, keys, count)) > 0)
         memmove(keys, keys + done, count -= done);
-    watched[2].fd = master < 0 || count > 0 ? -1 : 0;
-    watched[3].events = count > 0 ? POLLIN | POLLOUT : POLLIN;
+    watched[KEYS].fd = master < 0 || count > 0 ? -1 : 0;
+    watched[KEYS].revents = 0;
+    watched[AGENT].fd = master;
+    watched[AGENT].events = count > 0 ? POLLIN | POLLOUT : POLLIN;
 }
 
 /* Returns the agent's status. */
 int attend(int line) {
     static const int signals[] = {SIGHUP,  SIGINT,   SIGQUIT, SIGTERM, SIGUSR1,
                                   SIGUSR2, SIGWINCH, SIGPIPE, SIGCONT, 0};
-    struct pollfd watched[4] = {{0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}};
     const char *text = "";
     Note note = {NOTE_WITHDRAWN, 0, 0, 0};
     Mark start = arena;
-    watched[0].fd = supervisor = line;
-    watched[1].fd = watch_signals(signals);
+    watched[SUPERVISOR].fd = supervisor = line;
+    watched[SIGNALS].fd = watch_signals(signals);
     set_raw(1);
     while (text && note.kind != NOTE_EXIT) {
         int asking = note.kind == NOTE_QUESTION && master >= 0;
         if (!asking)
             arena_release(start);
-        relay_input(watched);
-        watched[2].revents = 0;
-        watched[3].fd = master;
+        relay_input();
         if (asking && milliseconds() - last_key > 700) { /* not in the middle of a sentence */
-            watched[2].fd = 0;
-            put_question(text, note.serial, watched);
-            watched[2].revents = 0;
+            watched[KEYS].fd = 0;
+            put_question(text, note.serial);
+            watched[KEYS].revents = 0;
             note.kind = NOTE_WITHDRAWN;
-        } else if (poll(watched, 4, asking ? 100 : -1) > 0) {
-            if (watched[3].revents & POLLIN)
+        } else if (poll(watched, WATCHED, asking ? 100 : -1) > 0) {
+            if (watched[AGENT].revents & POLLIN)
                 relay_output();
-            if (watched[1].revents)
-                take_signal(watched[1].fd);
-            if (watched[0].revents && (text = receive_note(line, &note)) &&
-                note.kind == NOTE_STOPPED) {
-                drain_output();
+            if (watched[SIGNALS].revents)
+                take_signal();
+            if (watched[SUPERVISOR].revents && (text = receive_note(line, &note)) &&
+                note.kind == NOTE_STOPPED)
                 suspend();
-            }
         }
     }
     drain_output();

@@ -50,6 +50,12 @@ void die(const char *fmt, ...) {
     exit(EXIT_USAGE);
 }
 
+/* For a system call without which nothing can go on. */
+void must(int worked, const char *verb, const char *object) {
+    if (!worked)
+        die("cannot %s %s: %s", verb, object, strerror(errno));
+}
+
 void *keep(void *old, size_t size) {
     void *memory = realloc(old, size);
     if (!memory) {
