@@ -52,8 +52,9 @@ static void load_policy(int may_ask) {
     List ignored = policy_load(option("--policy"));
     char answer[16] = {0};
     if (ignored.n)
-        say("%s is not trusted, so these settings are ignored: %s; `aq policy trust` accepts them",
-            file, join(&ignored, ", "));
+        say(format(
+            "%s is not trusted, so these settings are ignored: %s; `aq policy trust` accepts them",
+            file, join(&ignored, ", ")));
     if (!ignored.n || !may_ask || !has_terminal() || session_is_alive())
         return;
     fputs("Trust this policy now? [y/N] ", stderr);
@@ -67,7 +68,7 @@ static void load_policy(int may_ask) {
 static int do_run(void) {
     int i;
     if (!is_directory(place.workspace))
-        die("the workspace %s is not a directory", place.workspace);
+        die(format("the workspace %s is not a directory", place.workspace));
     load_policy(1);
     policy_set("mode", option("--mode"));
     policy_set("non_interactive", option("--non-interactive"));
@@ -75,10 +76,10 @@ static int do_run(void) {
     for (i = 0; i < allowed.n; i++) {
         int rule = one_of(allowed.v[i], rule_ids()) - 1;
         if (rule < 0)
-            die("--allow: no rule is called '%s'%s", allowed.v[i],
-                suggestion(allowed.v[i], rule_ids()));
+            die(format("--allow: no rule is called '%s'%s", allowed.v[i],
+                       suggestion(allowed.v[i], rule_ids())));
         if (policy.actions[rule] == BLOCK)
-            die("--allow takes a rule that asks, and %s blocks", allowed.v[i]);
+            die(format("--allow takes a rule that asks, and %s blocks", allowed.v[i]));
         policy.actions[rule] = ALLOW;
     }
     return run(&operands);
@@ -115,8 +116,8 @@ static int do_check(void) {
 static int do_init(void) {
     const char *file = or_else(option("--output"), absolute(place.workspace, POLICY_FILE));
     if (write_file(file, policy_yaml(1), option("--force") ? O_TRUNC | O_NOFOLLOW : O_EXCL, 0666))
-        die("cannot write %s: %s", file,
-            errno == EEXIST ? "it already exists; --force overwrites it" : strerror(errno));
+        die(format("cannot write %s: %s", file,
+                   errno == EEXIST ? "it already exists; --force overwrites it" : strerror(errno)));
     printf("Wrote %s\n", printable(file, 0));
     return 0;
 }
@@ -200,7 +201,7 @@ static int do_help(void) {
         printf("\nExample: aq %s\n", c->example);
     }
     if (!found)
-        die("unknown command '%s'%s", topic, suggestion(topic, FIRST_WORDS));
+        die(format("unknown command '%s'%s", topic, suggestion(topic, FIRST_WORDS)));
     if (!*topic)
         puts("\nExample: aq run -- codex\nMore: aq help COMMAND, man aq");
     return 0;
@@ -258,12 +259,13 @@ static int read_option(const Command *command, const List *words, int at) {
                                    one_of(after_last(command->name, ' '), options[i].commands)))
         i++;
     if (i == COUNT(options) || (word[len] && !*options[i].value))
-        die("%s has no option '%s'%s", command->name, word, suggestion(word, options_of(command)));
+        die(format("%s has no option '%s'%s", command->name, word,
+                   suggestion(word, options_of(command))));
     value = !*options[i].value ? "" : word[len] ? word + len + (word[len] == '=') : words->v[++at];
     if (!value)
-        die("%s needs a value: %s", name, options[i].value);
+        die(format("%s needs a value: %s", name, options[i].value));
     if (islower((unsigned char)*options[i].value) && !one_of(value, options[i].value))
-        die("%s must be %s, not '%s'", name, options[i].value, value);
+        die(format("%s must be %s, not '%s'", name, options[i].value, value));
     if (equal(name, "--allow"))
         push(&allowed, value);
     given[i] = value;
@@ -284,9 +286,9 @@ static const Command *find_command(List *words) {
         if (equal(commands[i].name, name))
             return &commands[i];
     if (length == 2)
-        die("policy needs init, show or trust%s",
-            *second ? suggestion(second, "init show trust") : "");
-    die("unknown command '%s'%s", name, suggestion(name, FIRST_WORDS " --help --version"));
+        die(format("policy needs init, show or trust%s",
+                   *second ? suggestion(second, "init show trust") : ""));
+    die(format("unknown command '%s'%s", name, suggestion(name, FIRST_WORDS " --help --version")));
 }
 
 int main(int argc, char **argv) {
@@ -317,11 +319,11 @@ int main(int argc, char **argv) {
         return do_help();
     }
     if (operands.n < command->least || (command->most >= 0 && operands.n > command->most))
-        die("usage: aq %s [OPTION]... %s", command->name, command->operands);
+        die(format("usage: aq %s [OPTION]... %s", command->name, command->operands));
     first_operand = operands.n ? *operands.v : NULL;
     if (islower((unsigned char)*command->operands) && !one_of(*operands.v, command->operands))
-        die("no %s for '%s'%s", command->name, *operands.v,
-            suggestion(*operands.v, command->operands));
+        die(format("no %s for '%s'%s", command->name, *operands.v,
+                   suggestion(*operands.v, command->operands)));
     if ((command->act == do_run || option("--setup")) &&
         (place.self = find_program(argv[0], variable("PATH", ""))))
         place.self = real_file(place.self);

@@ -49,10 +49,10 @@
 #define SHIM_DIRS "*/aq-*/shims"
 
 #ifdef __GNUC__
-#define LIKE_PRINTF(n) __attribute__((format(printf, (n), (n) + 1)))
+#define LIKE_PRINTF __attribute__((format(printf, 1, 2)))
 #define NO_RETURN __attribute__((noreturn))
 #else
-#define LIKE_PRINTF(n)
+#define LIKE_PRINTF
 #define NO_RETURN
 #endif
 
@@ -82,8 +82,8 @@ typedef struct {
 
 extern char **environ;
 extern void (*on_fatal)(const char *message);
-void die(const char *fmt, ...) LIKE_PRINTF(1) NO_RETURN;
-void say(const char *fmt, ...) LIKE_PRINTF(1);
+void die(const char *message) NO_RETURN;
+void say(const char *message);
 void must(int worked, const char *verb, const char *object);
 void *alloc(size_t size);
 extern Mark arena; /* a copy marks the place to release it to */
@@ -99,7 +99,7 @@ List slice(const List *list, int from);
 int listed(const List *list, const char *text);
 List split(const char *text, const char *separators);
 const char *join(const List *list, const char *separator);
-const char *format(const char *fmt, ...) LIKE_PRINTF(1);
+const char *format(const char *fmt, ...) LIKE_PRINTF;
 const char *concat(const char *a, const char *b, const char *c);
 const char *decimal(unsigned long number);
 char *copy_n(const char *text, size_t len);
@@ -173,6 +173,7 @@ extern Reader reader;
 const void *parse(const char *text, const void *(*grammar)(void));
 int current_line(void);
 void fail(const char *cause) NO_RETURN;
+void require(int holds, const char *cause);
 void nest(int step);
 int accept_text(const char *text);
 void expect_text(const char *text);

@@ -100,9 +100,10 @@ void log_open(const char *dir, const char *hex) {
         put(&event, "}\n");
     }
     if (log_fd < 0 || (event.len && log_write(event.s)))
-        die("cannot write the log %s: %s; nothing runs unlogged%s", session.log,
-            errno == ELOOP || errno == ENOTDIR ? "a link or a file is in the way" : strerror(errno),
-            session.hook_only ? "" : " (--log-dir puts it elsewhere)");
+        die(format("cannot write the log %s: %s; nothing runs unlogged%s", session.log,
+                   errno == ELOOP || errno == ENOTDIR ? "a link or a file is in the way"
+                                                      : strerror(errno),
+                   session.hook_only ? "" : " (--log-dir puts it elsewhere)"));
 }
 
 /* Begins an event. The caller adds fields, and "}\n". */

@@ -143,71 +143,51 @@ static const char *redirect(const Node *r, int shown) {
     return NULL;
 }
 
-/* Once if nothing changes. If something does, again with that unknown, as later rounds see it. */
-static void walk_loop(const Node *node, const char *item) {
-    int round;
-    for (round = 0; round < 3; round++) {
-        Moment start = judge.now;
-        if (*node->text)
-            assign(node->text, item);
-        walk_list(node->body);
-        if (!blur_since(start))
-            break;
-    }
-}
-
-static void walk_for(const Node *node) {
+/* A known item takes one round. For any other, if the round changes something, there is another
+ * with that unknown, as later rounds would see it. */
+static void walk_loop(const Node *node) {
     List items = {0};
-    int i;
+    int i, round;
     expand_words(node->words, &items);
-    if (!node->words && value_of("@"))
-        items = split(value_of("@"), NEXT_WORD);
-    if (!*node->text || !items.n)
-        walk_loop(node, ANY_TEXT);
-    for (i = 0; *node->text && i < items.n && spend(COMMANDS, 0); i++) {
-        if (strpbrk(items.v[i], UNRESOLVED GLOBS ANY_FILE)) {
-            walk_loop(node, items.v[i]);
-        } else {
-            assign(node->text, items.v[i]);
+    if (*node->text && !node->words)
+        items = split(or_else(value_of("@"), ""), NEXT_WORD);
+    for (i = 0; (!i || (*node->text && i < items.n)) && spend(COMMANDS, 0); i++) {
+        const char *item = *node->text && items.n ? items.v[i] : ANY_TEXT;
+        for (round = 0; round < 3; round++) {
+            Moment start = judge.now;
+            if (*node->text)
+                assign(node->text, item);
             walk_list(node->body);
+            if (!strpbrk(item, UNRESOLVED GLOBS ANY_FILE) || !blur_since(start))
+                break;
         }
     }
 }
 
 static void walk_kind(const Node *node) {
-    const Node *child, *word;
+    const Node *child;
     const char *input = judge.input;
-    switch (node->type) {
-    case SIMPLE:
+    if (node->type == SIMPLE) {
         walk_simple(node);
-        break;
-    case PIPELINE:
+    } else if (node->type == PIPELINE) {
         for (child = node->body; child; child = child->next) {
             Buf output = {0};
             walk_group(child, child->next ? &output : judge.output, input, 1);
             input = text_of(&output);
         }
-        break;
-    case SUBSHELL:
+    } else if (node->type == SUBSHELL) {
         walk_group(node->body, judge.output, input, 0);
-        break;
-    case GROUP:
+    } else if (node->type == GROUP) {
         walk_list(node->body);
-        break;
-    case WHILE:
-        walk_loop(node, NULL);
-        break;
-    case FOR:
-        walk_for(node);
-        break;
-    case FUNCTION:
+    } else if (node->type == LOOP) {
+        walk_loop(node);
+    } else if (node->type == FUNCTION) {
         find_variable(node->text)->function = node->body;
         push(&judge.functions, node->text);
         judge.kept++;
-        break;
-    default: /* IF, CASE and TEST: any branch may run, or none */
-        for (word = node->words; word; word = word->next)
-            expand_text(word);
+    } else { /* IF, CASE and TEST: any branch may run, or none */
+        for (child = node->words; child; child = child->next)
+            expand_text(child);
         for (child = node->body; child; child = child->next) {
             Moment start = judge.now;
             walk_list(child->body);

@@ -99,7 +99,7 @@ static List scripts_for(const char *tool, const char *command, const Tree *input
     else if (!*command && item && item->type != TREE_PLAIN)
         push(&scripts, command_text(item));
     if (!scripts.n)
-        die("the request for %s names no %s", tool, *command ? "file" : "command");
+        die(format("the request for %s names no %s", tool, *command ? "file" : "command"));
     return scripts;
 }
 
@@ -140,10 +140,11 @@ int hook(void) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (!(text = read_all(0, 16 * MIB)))
-        die("cannot read the request: %s", errno == EFBIG ? "it is over 16 MiB" : strerror(errno));
+        die(format("cannot read the request: %s",
+                   errno == EFBIG ? "it is over 16 MiB" : strerror(errno)));
     if (!(root = json_parse(text, 0)))
-        die("the request is not JSON: %s",
-            strchr(text, *WAS_NUL) ? "it holds a NUL byte" : reader.error);
+        die(format("the request is not JSON: %s",
+                   strchr(text, *WAS_NUL) ? "it holds a NUL byte" : reader.error));
     call = member(root, "tool_call") ? member(root, "tool_call") : member(root, "preToolUse");
     call = call ? call : root;
     input = member(call, "tool_input input parameters");

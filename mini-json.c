@@ -9,8 +9,7 @@ static void skip_space(void) {
     reader.at += strspn(reader.at, " \t\r\n");
     while (relaxed && (accept_text("//") || accept_text("/*"))) {
         end = reader.at[-1] == '/' ? reader.at + strcspn(reader.at, "\n") : strstr(reader.at, "*/");
-        if (!end)
-            fail("a comment is not closed");
+        require(end != NULL, "a comment is not closed");
         reader.at = *end == '*' ? end + 2 : end;
         reader.at += strspn(reader.at, " \t\r\n");
     }
@@ -40,14 +39,12 @@ static Tree *read_value(void) {
     skip_space();
     closer = accept_text("{") ? "}" : accept_text("[") ? "]" : NULL;
     tree = new_tree(!closer ? TREE_STRING : *closer == '}' ? TREE_MAP : TREE_LIST);
-    if (++values > MIB)
-        fail("more than 1,048,576 values");
+    require(++values <= MIB, "more than 1,048,576 values");
     if (closer) {
         nest(1);
         for (skip_space(); *reader.at != *closer || (tree->child && !relaxed); skip_space()) {
             const char *key = tree->type == TREE_MAP ? read_string() : NULL;
-            if (key && !accept_text(":"))
-                fail(NULL);
+            require(!key || accept_text(":"), NULL);
             add_member(tree, key, read_value());
             if (!accept_text(","))
                 break;
@@ -60,8 +57,8 @@ static Tree *read_value(void) {
         tree->text = take(strspn(reader.at, "0123456789+-.Eaeflnrstu"));
         tree->type = equal(tree->text, "null") ? TREE_NULL : TREE_PLAIN;
         (void)strtod(tree->text, &end);
-        if (!one_of(tree->text, "true false null") && (*end || end == tree->text))
-            fail("expected a value");
+        require(one_of(tree->text, "true false null") || (!*end && *tree->text),
+                "expected a value");
     }
     skip_space();
     return tree;
@@ -69,8 +66,7 @@ static Tree *read_value(void) {
 
 static const void *read_document(void) {
     const Tree *tree = read_value();
-    if (*reader.at)
-        fail("text after the end");
+    require(!*reader.at, "text after the end");
     return tree;
 }
 

@@ -101,8 +101,7 @@ static void parse_inner(Node *node, const char *text) {
         parse_parts(node, "", 1);
     else
         parse_list(node);
-    if (*reader.at)
-        fail(NULL);
+    require(!*reader.at, NULL);
     reader = outer;
 }
 
@@ -128,8 +127,7 @@ static Node *parse_arithmetic(void) {
         return NULL;
     for (end += 2; *end && open; end++)
         open += (*end == '(') - (*end == ')');
-    if ((looked_ahead += end - reader.at) > MAX_DEPTH * MIB)
-        fail("its parentheses do not pair up");
+    require((looked_ahead += end - reader.at) <= MAX_DEPTH * MIB, "its parentheses do not pair up");
     if (*end != ')' || !accept_text("(("))
         return NULL;
     word = parse_bracketed("()");
@@ -243,8 +241,7 @@ static void read_here_document(Node *redirect) {
     size_t mark_len = mark ? strlen(mark) : 0;
     int quoted = redirect->words->quoted, continued = 0;
     Buf text = {0};
-    if (!mark)
-        fail("the end mark of a here-document holds an expansion");
+    require(mark != NULL, "the end mark of a here-document holds an expansion");
     while (*reader.at) {
         const char *line = reader.at + (redirect->op[2] ? strspn(reader.at, "\t") : 0);
         size_t len = strcspn(line, "\n"), slashes = 0;
@@ -290,8 +287,7 @@ static Node *parse_word(void) {
     Node *word = new_node(WORD);
     const char *start = reader.at;
     size_t name = name_length(start), assignment = assignment_length(start);
-    if (!at_word())
-        fail(NULL);
+    require(at_word(), NULL);
     for (; at_word(); parse_parts(word, METACHARACTERS, 0))
         if (accept_text("<(") || accept_text(">("))
             parse_substitution(add_part(word, reader.at[-2] == '<' ? READ_FROM : WRITE_INTO, 1));
@@ -350,8 +346,7 @@ static int parse_redirect(Node *command) {
 /* group: a list that is not empty, then the reserved word that closes it, if one is given */
 static Node *parse_group(const char *closer) {
     Node *group = parse_list(new_node(GROUP));
-    if (!group->body)
-        fail(NULL);
+    require(group->body != NULL, NULL);
     if (closer)
         expect_keyword(closer);
     return group;
@@ -399,8 +394,7 @@ static void parse_case(Node *node) {
         } while (accept_text("|"));
         expect_text(")");
         append(&node->body, parse_list(new_node(GROUP)));
-        if (!accept_operator(";;& ;; ;&") && !at_keyword("esac"))
-            fail(NULL);
+        require(accept_operator(";;& ;; ;&") || at_keyword("esac"), NULL);
     }
 }
 
@@ -420,8 +414,7 @@ static Node *parse_function(Node *node) {
         expect_text(")");
     }
     skip_newlines();
-    if (*reader.at != '(' && !at_keyword("{ if while until for case [["))
-        fail(NULL);
+    require(*reader.at == '(' || at_keyword("{ if while until for case [["), NULL);
     node->type = FUNCTION;
     node->text = or_else(literal_text(node->words), "");
     node->body = parse_command();
@@ -430,21 +423,22 @@ static Node *parse_function(Node *node) {
 
 /* compound: one of the rules above, a group or a subshell. Leaves anything else SIMPLE. */
 static void parse_compound(Node *node) {
-    static const int types[] = {SIMPLE, GROUP, IF, WHILE, WHILE, FOR, FOR, CASE, TEST};
-    node->type = types[keyword("{ if while until for select case [[")];
+    static const int types[] = {SIMPLE, GROUP, IF, CASE, TEST, LOOP, LOOP, LOOP, LOOP};
+    int is_for = at_keyword("for select");
+    node->type = types[keyword("{ if case [[ while until for select")];
     if (node->type == GROUP) {
         node->body = parse_group("}")->body;
     } else if (node->type == IF) {
         parse_if(node);
-    } else if (node->type == WHILE) {
-        append(&node->body, parse_group("do"));
-        append(&node->body, parse_group("done"));
-    } else if (node->type == FOR) {
-        parse_for(node);
     } else if (node->type == CASE) {
         parse_case(node);
     } else if (node->type == TEST) {
         parse_test(node);
+    } else if (is_for) {
+        parse_for(node);
+    } else if (node->type == LOOP) {
+        append(&node->body, parse_group("do"));
+        append(&node->body, parse_group("done"));
     } else if ((node->words = parse_arithmetic())) {
         node->type = TEST;
     } else if (accept_text("(")) {
@@ -463,8 +457,7 @@ static int at_list_end(void) {
 /* command: function | compound redirect* | (word | redirect)+ */
 static Node *parse_command(void) {
     Node *node = new_node(SIMPLE);
-    if (at_list_end())
-        fail(NULL);
+    require(!at_list_end(), NULL);
     if (keyword("function")) {
         node->words = parse_word();
         return parse_function(node);
@@ -473,8 +466,7 @@ static Node *parse_command(void) {
     while (parse_redirect(node) ||
            (node->type == SIMPLE && at_word() && append(&node->words, parse_word())))
         continue;
-    if (node->type == SIMPLE && !node->words && !node->redirects)
-        fail(NULL);
+    require(node->type != SIMPLE || node->words || node->redirects, NULL);
     if (node->type == SIMPLE && *reader.at == '(' && !node->redirects && !node->words->next)
         return parse_function(node);
     return node;
@@ -505,9 +497,8 @@ static Node *parse_list(Node *node) {
         Node *item = append(&node->body, parse_pipeline());
         item->when = when;
         when = accept_text("&&") ? ON_SUCCESS : accept_text("||") ? ON_FAILURE : ALWAYS;
-        if (when == ALWAYS && *reader.at != '\n' && !at_list_end() &&
-            !(item->background = accept_text("&")) && !accept_text(";"))
-            fail(NULL);
+        if (when == ALWAYS && *reader.at != '\n' && !at_list_end())
+            require((item->background = accept_text("&")) || accept_text(";"), NULL);
     }
     nest(-1);
     return node;
@@ -516,8 +507,7 @@ static Node *parse_list(Node *node) {
 static const void *whole_script(void) {
     nest(-1); /* the outermost list is no level */
     parse_list(script = new_node(GROUP));
-    if (*reader.at)
-        fail(NULL);
+    require(!*reader.at, NULL);
     return script;
 }
 

@@ -30,8 +30,7 @@ static int next_column(void) {
     skip_lines();
     if (!*reader.at || at_marker("---") || at_marker("..."))
         return -1;
-    if (memchr(line_start, '\t', strspn(line_start, " \t")))
-        fail("a tab as indentation; use spaces");
+    require(line_start[strspn(line_start, " ")] != '\t', "a tab as indentation; use spaces");
     return (int)(reader.at - line_start);
 }
 
@@ -40,8 +39,7 @@ static Tree *read_quoted(void) {
     Buf text = {0};
     int quote = (unsigned char)*reader.at++;
     while (*reader.at != quote || (quote == '\'' && reader.at[1] == '\'')) {
-        if (!*reader.at || *reader.at == '\n')
-            fail("a quote is not closed on its line");
+        require(*reader.at && *reader.at != '\n', "a quote is not closed on its line");
         if (quote == '"' && accept_text("\\")) {
             read_escape(&text);
         } else {
@@ -61,8 +59,7 @@ static Tree *read_scalar(int flow) {
         return read_quoted();
     if (*start == '&' || *start == '*')
         fail("anchors and aliases are not supported; quote a value that begins with & or *");
-    if (*start == '|' || *start == '>')
-        fail("block text (| and >) is not supported");
+    require(*start != '|' && *start != '>', "block text (| and >) is not supported");
     if (starts_with(start, "\xe2\x80\x9c") || starts_with(start, "\xe2\x80\x98"))
         fail("a typographic quote; use \" or '");
     if (!*start || strchr("!%@`,[]{}", *start) || (strchr("?-", *start) && is_gap(start[1])))
@@ -71,8 +68,7 @@ static Tree *read_scalar(int flow) {
          reader.at++) {
         if ((*reader.at == ':' && is_gap(reader.at[1])) || (*reader.at == '#' && reader.at > end))
             break;
-        if (starts_with(reader.at, "\xc2\xa0"))
-            fail("a no-break space; use a plain one");
+        require(!starts_with(reader.at, "\xc2\xa0"), "a no-break space; use a plain one");
         if (!is_gap(*reader.at))
             end = reader.at + 1;
     }
@@ -90,8 +86,7 @@ static const char *read_key(const Tree *map, int flow) {
     for (map = map->child; map; map = map->next) {
         if (equal(map->key, key))
             fail(format("duplicate key '%s', first on line %d", key, map->line));
-        if (++count >= 1000)
-            fail("more than 1,000 keys in a map");
+        require(++count < 1000, "more than 1,000 keys in a map");
     }
     return key;
 }
@@ -117,8 +112,7 @@ static Tree *read_flow(int flow) {
 
 static Tree *read_rest_of_line(void) {
     Tree *tree = read_flow(0);
-    if (!ends_line())
-        fail("unexpected text after a value; quote the whole value");
+    require(ends_line(), "unexpected text after a value; quote the whole value");
     return tree;
 }
 
@@ -152,8 +146,7 @@ static Tree *read_block(void) {
             add_member(tree, key, new_tree(TREE_NULL));
         tree->last->line = line;
     } while ((next = next_column()) == column && at_item() == list);
-    if (next > column)
-        fail("unexpected indentation");
+    require(next <= column, "unexpected indentation");
     nest(-1);
     return tree;
 }
@@ -167,8 +160,7 @@ static const void *read_document(void) {
         fail(tree->child ? "unexpected indentation" : "expected 'key: value' before this line");
     reader.at += *reader.at ? 3 : 0;
     skip_lines();
-    if (*reader.at)
-        fail("a second document is not supported");
+    require(!*reader.at, "a second document is not supported");
     return tree;
 }
 

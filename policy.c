@@ -42,7 +42,7 @@ static struct {
 
 static void reject(int line, const char *cause) {
     if (!source.quiet)
-        die("%s:%d: %s", source.file, line, cause);
+        die(format("%s:%d: %s", source.file, line, cause));
 }
 
 static void set_defaults(void) {
@@ -135,8 +135,8 @@ static void apply_map(const Tree *map, const char *prefix) {
         else if (s.key)
             set_value(&s, or_else(entry->text, ""), entry->line);
         else if (!equal(key, "rules") && !source.quiet)
-            say("%s:%d: warning: unknown key '%s'%s", source.file, entry->line, key,
-                suggestion(entry->key, keys_under(prefix)));
+            say(format("%s:%d: warning: unknown key '%s'%s", source.file, entry->line, key,
+                       suggestion(entry->key, keys_under(prefix))));
     }
     if (!*prefix && member(map, "rules"))
         apply_map(member(map, "rules"), "rules.");
@@ -173,8 +173,8 @@ static const char *load(const char *file, int trusted, int required) {
     const char *text = read_file(source.file = file, 256 * 1024L);
     const Tree *tree = text ? yaml_parse(text) : NULL;
     if (!text && !source.quiet && (required || (errno != ENOENT && errno != ENOTDIR)))
-        die("cannot read the policy %s: %s", file,
-            errno == EFBIG ? "it is over 256 KiB" : strerror(errno));
+        die(format("cannot read the policy %s: %s", file,
+                   errno == EFBIG ? "it is over 256 KiB" : strerror(errno)));
     source.trusted = trusted || (text && records("trusted.jsonl", trust_record(file, text), 1).n);
     source.ignored.n = source.ignored.cap = 0;
     if (text && strchr(text, *WAS_NUL))

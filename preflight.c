@@ -229,9 +229,10 @@ static void show_in_session(const Found *f, const char *headline) {
     json_field(&event, "detail", concat(headline, ": ", f->detail));
     must(!log_write(concat(event.s, "}\n", "")), "write the log", session.log);
     if (f == found && !option("--json"))
-        say("preflight has %d finding%s; `aq preflight` explains", count, count > 1 ? "s" : "");
+        say(format("preflight has %d finding%s; `aq preflight` explains", count,
+                   count > 1 ? "s" : ""));
     if (f < found + 5 && !option("--json"))
-        say("  %s: %s [%s]", risk_names[f->kind->severity], headline, f->kind->id);
+        say(format("  %s: %s [%s]", risk_names[f->kind->severity], headline, f->kind->id));
 }
 
 /* The scan at the start of a session. */

@@ -31,10 +31,14 @@ void fail(const char *cause) {
     longjmp(bail, 1);
 }
 
+void require(int holds, const char *cause) {
+    if (!holds)
+        fail(cause);
+}
+
 /* One level in, or with -1, out again. */
 void nest(int step) {
-    if ((reader.depth += step) > MAX_DEPTH)
-        fail("it is nested over 64 deep");
+    require((reader.depth += step) <= MAX_DEPTH, "it is nested over 64 deep");
 }
 
 int accept_text(const char *text) {
@@ -56,8 +60,7 @@ const char *take(size_t len) {
 
 static long hex_digits(size_t count) {
     const char *digits = take(strnlen(reader.at, count));
-    if (strspn(digits, "0123456789abcdefABCDEF") != count)
-        fail("\\u needs four hex digits");
+    require(strspn(digits, "0123456789abcdefABCDEF") == count, "\\u needs four hex digits");
     return strtol(digits, NULL, 16);
 }
 

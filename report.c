@@ -159,9 +159,10 @@ static void read_log(const char *file) {
     fclose(in);
     free(line);
     if (!session_id && entries[DAMAGE])
-        die("%s is not a session log: no line of it is a JSON event in UTF-8", file);
+        die(format("%s is not a session log: no line of it is a JSON event in UTF-8", file));
     if (entries[DAMAGE])
-        say("%s: skipped %ld damaged line(s), which the report names", file, entries[DAMAGE]);
+        say(format("%s: skipped %ld damaged line(s), which the report names", file,
+                   entries[DAMAGE]));
     for (i = 0; i < WINDOW; i++)
         close_row(&rows[(opened + i) % WINDOW]);
 }
@@ -181,7 +182,7 @@ static const char *latest_log(void) {
         }
     }
     if (!latest)
-        die("no session log in %s; run `aq run` first, or name a log", dir);
+        die(format("no session log in %s; run `aq run` first, or name a log", dir));
     closedir(stream);
     return latest;
 }
@@ -193,7 +194,7 @@ int report(void) {
     int i;
     read_log(file);
     if (output && equal(real_file(output), real_file(file)))
-        die("the report would overwrite its own log, %s", file);
+        die(format("the report would overwrite its own log, %s", file));
     must(!output || freopen(output, "w", stdout), "write", output);
     printf("# Agent Quarantine Session Report\n\nSession %s, from %s to %s.\n\n",
            code(or_else(session_id, "unknown"), 100, 0), prose(or_else(first_time, "some time")),

@@ -66,7 +66,7 @@ static NO_RETURN void finish(int code) {
 }
 
 static void give_up(const char *message) {
-    say("%s", message);
+    say(message);
     finish(EXIT_USAGE);
 }
 
@@ -89,18 +89,18 @@ static void open_door(void) {
     session.gated = (agent_listener = note.value) >= 0;
     session.no_setuid = session.gated && note.serial;
     if (!session.gated && policy.intercept == INTERCEPT_GATE)
-        die("the exec gate cannot be installed here: %s; try --intercept shims", door);
+        die(format("the exec gate cannot be installed here: %s; try --intercept shims", door));
     if (!session.gated)
         make_shims(shims);
     door = format("shims, as the exec gate cannot be installed (%s)", door);
-    say("guarding with %s; log: %s",
-        session.gated                         ? "the exec gate"
-        : policy.intercept == INTERCEPT_SHIMS ? "shims"
-                                              : door,
-        session.log);
+    say(format("guarding with %s; log: %s",
+               session.gated                         ? "the exec gate"
+               : policy.intercept == INTERCEPT_SHIMS ? "shims"
+                                                     : door,
+               session.log));
     if (!session.gated && known && !known->seen_by_shims)
-        say("shims miss most of what %s runs%s%s", known->name,
-            hooked ? "; add its hook: aq hook --setup " : "", hooked ? known->name : "");
+        say(format("shims miss most of what %s runs%s%s", known->name,
+                   hooked ? "; add its hook: aq hook --setup " : "", hooked ? known->name : ""));
 }
 
 /* Lets the wrapped command go, once it has passed. Returns the gate's listener, or -1. */
@@ -116,7 +116,7 @@ static int start(void) {
     decision.text = keep_text(decision.text);
     listener = session.gated ? gate_attach(agent, agent_listener, &decision.origin) : -1;
     if (session.gated && listener < 0)
-        die("cannot watch the command: %s; try --intercept shims", strerror(errno));
+        die(format("cannot watch the command: %s; try --intercept shims", strerror(errno)));
     send_note(agent_line, NOTE_ANSWER, 0, 0, session.gated ? "" : issue_token(&decision.origin));
     close(agent_line);
     /* Let go of all that was inherited. Our own descriptors are the ones marked close-on-exec. */
@@ -232,7 +232,8 @@ static int run_nested(void) {
     int refused = verdict.action == BLOCK;
     for (f = verdict.findings; f && policy.mode == BLOCK; f = f->next)
         refused |= f->action == ASK && f->rule != UNKNOWN && f->rule != PROJECT_CODE;
-    say("already inside session %s, whose policy and log apply", variable("AQ_SESSION_ID", "?"));
+    say(format("already inside session %s, whose policy and log apply",
+               variable("AQ_SESSION_ID", "?")));
     if (refused)
         fputs(explain(&verdict, BLOCKED_HEADLINE, redact(join(&wrapped.argv, " "))), stderr);
     return refused ? EXIT_REFUSED : shim(wrapped.argv);
@@ -254,7 +255,8 @@ int run(const List *argv) {
     own_terminal = has_terminal() ? open_terminal(&master) : -1;
     directory = absolute(place.tmp, concat("aq-", random_hex(), ""));
     if (mkdir(directory, 0700))
-        die("cannot make %s: %s; set TMPDIR to a writable directory", directory, strerror(errno));
+        die(format("cannot make %s: %s; set TMPDIR to a writable directory", directory,
+                   strerror(errno)));
     push(&place.guarded, directory);
     push(&place.guarded, session.log);
     session.configured = configured_commands();

@@ -3,6 +3,8 @@
  * A message is fields that end in NUL: an empty one, each of its own after a +, and a dot. */
 #include "aq.h"
 
+#define UNREACHABLE "Agent Quarantine refused a command: the supervisor cannot be reached.\n"
+
 enum { TICKET, TOKEN, AGENT, DIRECTORY, HOME, LABEL, SUBJECT, ARGUMENTS };
 enum { OUTCOME = 1, TEXT, NEW_TOKEN, REPLY_FIELDS };
 
@@ -151,7 +153,7 @@ void make_shims(const char *dir) {
                 find_program(entry->d_name, path.v[i]) &&
                 linkat(AT_FDCWD, first, AT_FDCWD, absolute(dir, entry->d_name), 0) &&
                 errno != EEXIST)
-                die("cannot make a shim in %s: %s", dir, strerror(errno));
+                die(format("cannot make a shim in %s: %s", dir, strerror(errno)));
         if (stream)
             closedir(stream);
     }
@@ -183,33 +185,26 @@ int session_is_alive(void) {
 
 /* Asks the supervisor, again and again while a person makes up their mind. */
 Decision consult(const char *shims, const Request *request, const char *agent) {
-    Decision d = {WAIT, NULL, {0}};
+    Decision d = {REFUSE, UNREACHABLE, {0}};
     List message = {0}, reply;
-    struct timespec now;
     int i;
-    clock_gettime(CLOCK_MONOTONIC, &now); /* in sandboxes, process ids repeat */
-    push(&message, concat(decimal(getpid()), ".", decimal(now.tv_nsec)));
+    push(&message, random_hex()); /* in sandboxes, process ids repeat */
     push(&message, variable("AQ_STANDING", ""));
     push(&message, agent);
     push(&message, request->cwd);
     push(&message, variable("HOME", ""));
-    push(&message, request->label ? request->label : "");
-    push(&message, request->script ? request->script : request->path);
+    push(&message, or_else(request->label, ""));
+    push(&message, or_else(request->script, request->path));
     for (i = 0; i < request->argv.n; i++)
         push(&message, request->argv.v[i]);
-    while (d.outcome == WAIT && (reply = exchange(shims, &message)).n) {
-        d.outcome = atoi(reply.v[OUTCOME]);
-        d.text = reply.v[TEXT];
-        if (*reply.v[NEW_TOKEN])
-            setenv("AQ_STANDING", reply.v[NEW_TOKEN], 1);
-        if (d.outcome == WAIT)
-            poll(NULL, 0, 50);
-    }
-    if (d.outcome == WAIT) {
-        d.outcome = REFUSE;
-        d.text =
-            "Agent Quarantine refused a command: the session's supervisor cannot be reached.\n";
-    }
+    while ((reply = exchange(shims, &message)).n && atoi(reply.v[OUTCOME]) == WAIT)
+        poll(NULL, 0, 50);
+    if (!reply.n)
+        return d;
+    if (*reply.v[NEW_TOKEN])
+        setenv("AQ_STANDING", reply.v[NEW_TOKEN], 1);
+    d.outcome = atoi(reply.v[OUTCOME]);
+    d.text = reply.v[TEXT];
     return d;
 }
 

@@ -235,7 +235,7 @@ int next_signal(void) {
 /* Returns only on failure, with the status that a shell would give. */
 int execute(const char *path, const List *argv) {
     int error = strchr(path, '/') && execvp(path, (char *const *)argv->v) ? errno : ENOENT;
-    say("%s: %s", path, error == ENOENT ? "command not found" : strerror(error));
+    say(format("%s: %s", path, error == ENOENT ? "command not found" : strerror(error)));
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_REFUSED;
 }
 

@@ -60,8 +60,9 @@ int open_terminal(int *near) {
     *near = master = private_fd(posix_openpt(O_RDWR | O_NOCTTY));
     if (master < 0 || grantpt(master) || unlockpt(master) ||
         (slave = open(ptsname(master), O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
-        die("cannot open a pseudo-terminal: %s; with </dev/null, questions are denied instead",
-            strerror(errno));
+        die(format(
+            "cannot open a pseudo-terminal: %s; with </dev/null, questions are denied instead",
+            strerror(errno)));
     tcsetattr(slave, TCSANOW, &cooked);
     fcntl(master, F_SETFL, O_NONBLOCK);
     copy_size(0);

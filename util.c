@@ -14,46 +14,34 @@ Mark arena = {first_chunk, 0, CHUNK_SIZE};
 void (*on_fatal)(const char *message);
 
 /* The arguments are walked twice, since C89 has no va_copy. */
-#define FORMAT_INTO(text, fmt)                                                                     \
-    do {                                                                                           \
-        va_list args;                                                                              \
-        size_t size;                                                                               \
-        va_start(args, fmt);                                                                       \
-        size = (size_t)vsnprintf(NULL, 0, fmt, args) + 1;                                          \
-        va_end(args);                                                                              \
-        (text) = alloc(size);                                                                      \
-        va_start(args, fmt);                                                                       \
-        vsnprintf(text, size, fmt, args);                                                          \
-        va_end(args);                                                                              \
-    } while (0)
-
 const char *format(const char *fmt, ...) {
+    va_list args;
+    size_t size;
     char *text;
-    FORMAT_INTO(text, fmt);
+    va_start(args, fmt);
+    size = (size_t)vsnprintf(NULL, 0, fmt, args) + 1;
+    va_end(args);
+    va_start(args, fmt);
+    vsnprintf(text = alloc(size), size, fmt, args);
+    va_end(args);
     return text;
 }
 
-void say(const char *fmt, ...) {
-    char *text;
-    const char *line;
-    FORMAT_INTO(text, fmt);
-    line = concat("aq: ", printable(text, 0), "\n");
-    write_all(2, line, strlen(line));
+void say(const char *message) {
+    fputs(concat("aq: ", printable(message, 0), "\n"), stderr);
 }
 
-void die(const char *fmt, ...) {
-    char *text;
-    FORMAT_INTO(text, fmt);
+void die(const char *message) {
     if (on_fatal)
-        on_fatal(text);
-    say("%s", text);
+        on_fatal(message);
+    say(message);
     exit(EXIT_USAGE);
 }
 
 /* For a system call without which nothing can go on. */
 void must(int worked, const char *verb, const char *object) {
     if (!worked)
-        die("cannot %s %s: %s", verb, object, strerror(errno));
+        die(format("cannot %s %s: %s", verb, object, strerror(errno)));
 }
 
 void *keep(void *old, size_t size) {
@@ -249,9 +237,7 @@ int starts_with(const char *text, const char *prefix) {
     return !strncmp(text, prefix, strlen(prefix));
 }
 
-static int is_plain(int c) {
-    return isalnum(c) || (c && strchr("_./-", c));
-}
+#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-"
 
 /* In a pattern, * is any text, and % is a whole run of characters that no shell acts on. */
 static int match(const char *text, const char *pattern, const char *end) {
@@ -262,9 +248,8 @@ static int match(const char *text, const char *pattern, const char *end) {
             retry = text;
             if (star == end)
                 return 1;
-        } else if (pattern < end && *pattern == '%' && is_plain((unsigned char)*text)) {
-            while (is_plain((unsigned char)*text))
-                text++;
+        } else if (pattern < end && *pattern == '%' && strchr(PLAIN, *text)) {
+            text += strspn(text, PLAIN);
             pattern++;
         } else if (pattern < end && *pattern == *text) {
             pattern++;
