@@ -120,8 +120,8 @@ static void take_row(Call *call, const Program *row) {
     read_arguments(call);
 }
 
-static int fits(Call *call, const Program *form) {
-    List words = split(form->names + 1, " ");
+static int fits(Call *call, const Program *form, const char *pattern) {
+    List words = split(pattern, " ");
     int i, next = 0, anywhere = 0, fit = 1;
     for (call->named = 0; call->named < words.n && !strchr("-.", *words.v[call->named]);)
         call->named++;
@@ -137,15 +137,14 @@ static int fits(Call *call, const Program *form) {
 
 static void choose_form(Call *call) {
     const Program *form;
-    const char *first;
+    const char *first, *pattern;
     take_row(call, call->program);
     first = operand(call, 0);
-    for (form = call->program + 1; *form->names == '+'; form++) {
-        const char *word = form->names + 2;
-        if ((strchr("-.", *word) || one_of(first, up_to(word, " "))) &&
-            spend(STEPS, call->argv.n / 4) && fits(call, form))
-            return;
-    }
+    for (form = call->program + 1; *form->names == '+'; form++)
+        for (pattern = form->names; pattern; pattern = strchr(pattern, ','))
+            if ((strchr("-.", *(pattern += 2)) || one_of(first, up_to(pattern, " ,"))) &&
+                spend(STEPS, call->argv.n / 4) && fits(call, form, up_to(pattern, ",")))
+                return;
     call->named = 0;
     if (call->form)
         take_row(call, call->program);

@@ -2,7 +2,8 @@
  *
  * A row is {names, rule, operands, options, function}. Rows that begin with + are forms of the
  * program above them, and the first that fits wins. A form lists the leading operands, then the
- * options that must be there; | parts alternatives, and .. lets other operands come between.
+ * options that must be there; | parts alternatives, .. lets other operands come between, and a
+ * comma begins another form with the same effect.
  *
  * Operands have one kind each. The last kind repeats, and one after > is for the last operand.
  * Options are listed if they take a value, which is text until a `kind:` says otherwise.
@@ -20,11 +21,6 @@
  * After a | comes what it prints: = its input, < part of it, - nothing more, n a number,
  * D a download, B decoded bytes. Otherwise that is unknown, and as tainted as its input. */
 #include "judge.h"
-
-#define CONTAINER_OPTIONS                                                                          \
-    "-e -p -v -w -u -l -h -m -c -a u: --env-file 0: --rm --detach --interactive --tty --init "     \
-    "--privileged --read-only --publish-all --quiet --no-* --build --service-ports --help "        \
-    "--remove-orphans --oom-kill-disable --sig-proxy --use-aliases --replace t: --*"
 
 static const Program programs[] = {
     /* Looking at files */
@@ -145,8 +141,7 @@ static const Program programs[] = {
     {"mkfs mkfs.* mke2fs mkswap mkdosfs newfs* wipefs blkdiscard fdisk sfdisk sgdisk gdisk parted "
      "cryptsetup pvcreate badblocks",
      UNKNOWN, "k", "", NULL},
-    {"+ -l|--list|-p|--print", UNKNOWN, "t", "", NULL},
-    {"+ .. print|status|luksDump|open|luksOpen", UNKNOWN, "t", "", NULL},
+    {"+ -l|--list|-p|--print, .. print|status|luksDump|open|luksOpen", UNKNOWN, "t", "", NULL},
     {"diskutil", UNKNOWN, "t", "", NULL},
     {"+ erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat", DISK_DESTRUCTION, "t", "",
      NULL},
@@ -163,7 +158,9 @@ static const Program programs[] = {
     {"+ show|diff|blame|annotate|cat-file|diff-*|range-diff", READ_ONLY, "v",
      "-S -G -L -n --grep r: --contents 0: -C -c", NULL},
     {"+ rev-parse|ls-files", READ_ONLY, "t|-", "", do_path_text},
-    {"+ reflog expire|delete", DISCARD_WORK, "t", "", NULL},
+    {"+ reflog expire|delete, reset --hard|--merge, branch -D|-M|-f|--force, "
+     "update-ref|read-tree -d|--reset, worktree remove -f|--force",
+     DISCARD_WORK, "t", "", NULL},
     {"+ status|log|shortlog|reflog|describe|rev-list|ls-tree|merge-base|name-rev|show-*|cherry|"
      "for-each-ref|check-*|count-objects|fsck|verify-*|var|version|help|whatchanged|merge-tree",
      READ_ONLY, "t", "-S -G -n --grep --author", NULL},
@@ -173,18 +170,14 @@ static const Program programs[] = {
     {"+ push -n|--dry-run", NETWORK, "t", "-o --push-option", NULL},
     {"+ push -f|--force|--mirror|-d|--delete|--prune", FORCE_PUSH, "t", "-o --push-option", NULL},
     {"+ push .. +*|:%*|:" ANY_TEXT "*", FORCE_PUSH, "t", "-o --push-option", NULL},
-    {"+ fetch|ls-remote", QUERY, "t", "", NULL},
-    {"+ push|pull|send-email|svn|lfs", NETWORK, "t", "", NULL},
+    {"+ fetch|ls-remote, remote update|prune", QUERY, "t", "", NULL},
+    {"+ push|pull|send-email|svn|lfs, submodule add|update", NETWORK, "t", "", NULL},
     {"+ clone", NETWORK, "tw", "-b --branch --depth -o --filter --config P: -u", NULL},
     {"+ submodule foreach", READ_ONLY, "z", "", do_eval},
-    {"+ submodule add|update", NETWORK, "t", "", NULL},
-    {"+ remote update|prune", QUERY, "t", "", NULL},
     {"+ remote add|set-url|remove|rm|rename", OUTSIDE_WRITE, "t", "", NULL},
-    {"+ config -l|--list|--get|--get-*", READ_ONLY, "t", "v: -f --file", NULL},
-    {"+ config get|list", READ_ONLY, "t", "", NULL},
+    {"+ config -l|--list|--get|--get-*, config get|list", READ_ONLY, "t", "v: -f --file", NULL},
     {"+ config", OUTSIDE_WRITE, "t", "--type -f --file", NULL},
     {"+ credential*", SECRET_PRINT, "t", "", NULL},
-    {"+ reset --hard|--merge", DISCARD_WORK, "t", "", NULL},
     {"+ restore -W|--worktree", DISCARD_WORK, "a", "-s --source", NULL},
     {"+ restore -S|--staged", EDIT, "t", "-s --source", NULL},
     {"+ clean -n|--dry-run", READ_ONLY, "t", "-e --exclude", NULL},
@@ -193,9 +186,6 @@ static const Program programs[] = {
      "-b -B -C", NULL},
     {"+ stash drop|clear", DISCARD_WORK, "t", "-m --message", NULL},
     {"+ stash|worktree|notes list|show", READ_ONLY, "t", "-m --message", NULL},
-    {"+ branch -D|-M|-f|--force", DISCARD_WORK, "t", "", NULL},
-    {"+ update-ref|read-tree -d|--reset", DISCARD_WORK, "t", "", NULL},
-    {"+ worktree remove -f|--force", DISCARD_WORK, "t", "", NULL},
     {"+ worktree add", EDIT, "wt", "-b -B", NULL},
     {"+ branch|tag -l|--list|-a|-r|-v|--show-current|--contains|--merged|--no-merged", READ_ONLY,
      "t|n", "-m", NULL},
@@ -233,8 +223,7 @@ static const Program programs[] = {
     {"ping ping6 traceroute mtr whois nmap ftp tftp ssh-copy-id ssh-keyscan rclone twine ngrok "
      "mail sendmail svn hg vercel netlify wrangler firebase supabase",
      NETWORK, "v", "", NULL},
-    {"+ .. db reset", INFRASTRUCTURE, "t", "", NULL},
-    {"+ purge|delete|remove|*:delete", INFRASTRUCTURE, "t", "", NULL},
+    {"+ .. db reset, purge|delete|remove|*:delete", INFRASTRUCTURE, "t", "", NULL},
     {"openssl", UNKNOWN, "t|B", "r: -in w: -out -keyout u: -key -inkey", NULL},
     {"+ s_client|s_server", NETWORK, "t|-", "", do_socket},
     {"+ rand|version|dgst|sha*|md5|x509|base64", READ_ONLY, "u|B", "", NULL},
@@ -242,8 +231,7 @@ static const Program programs[] = {
     {"gh glab", NETWORK, "t|D",
      "-R --repo -t --title -b --body -q --jq -m -X -H -f @: -F --field c: --body-file --input",
      NULL},
-    {"+ auth token", SECRET_PRINT, "t", "", NULL},
-    {"+ auth status -t|--show-token", SECRET_PRINT, "t", "0: -t", NULL},
+    {"+ auth token, auth status -t|--show-token", SECRET_PRINT, "t", "0: -t", NULL},
     {"+ repo|release delete", INFRASTRUCTURE, "t", "", NULL},
     {"+ gist|release create|upload|edit", NETWORK, "v", "-d -n --notes", NULL},
     {"+ pr|issue|run|repo|release|workflow|label view|list|status|checks|diff|watch", QUERY, "t|D",
@@ -257,8 +245,7 @@ static const Program programs[] = {
     {"sqlite3 duckdb", INLINE_CODE, "u", "", do_sql},
     {"dropdb dropuser", INFRASTRUCTURE, "t", "", NULL},
     {"terraform tofu terragrunt pulumi cdk serverless sls vagrant", NETWORK, "u", "", NULL},
-    {"+ .. destroy|remove|down", INFRASTRUCTURE, "t", "", NULL},
-    {"+ apply -destroy|--destroy", INFRASTRUCTURE, "t", "", NULL},
+    {"+ .. destroy|remove|down, apply -destroy|--destroy", INFRASTRUCTURE, "t", "", NULL},
     {"+ state|stack|workspace rm|delete", INFRASTRUCTURE, "t", "", NULL},
     {"+ fmt|validate|version", PROJECT_CODE, "t", "", NULL},
     {"kubectl oc helm kind minikube k3d eksctl aws gcloud gsutil bq az doctl fly flyctl heroku "
@@ -273,16 +260,18 @@ static const Program programs[] = {
     {"docker podman nerdctl docker-compose podman-compose", UNKNOWN, "t",
      "-H -f --host -c --context --config -l --log-level --project-* --profile --file u: --env-file",
      NULL},
-    {"+ run|create|exec", CONTAINER, "z", CONTAINER_OPTIONS, do_container},
-    {"+ container|compose run|create|exec", CONTAINER, "z", CONTAINER_OPTIONS, do_container},
-    {"+ .. volume|system rm|remove|prune", INFRASTRUCTURE, "t", "", NULL},
-    {"+ .. down|rm -v|--volumes", INFRASTRUCTURE, "t", "", NULL},
+    {"+ run|create|exec, container|compose run|create|exec", CONTAINER, "z",
+     "-e -p -v -w -u -l -h -m -c -a u: --env-file 0: --rm --detach --interactive --tty --init "
+     "--privileged --read-only --publish-all --quiet --no-* --build --service-ports --help "
+     "--remove-orphans --oom-kill-disable --sig-proxy --use-aliases --replace t: --*",
+     do_container},
+    {"+ .. volume|system rm|remove|prune, .. down|rm -v|--volumes", INFRASTRUCTURE, "t", "", NULL},
     {"+ .. up|start|restart|attach|build|buildx", CONTAINER, "t", "", NULL},
     {"+ .. pull|push|login|search", NETWORK, "t", "", NULL},
     {"+ cp", CONTAINER, "h>H", "", NULL},
-    {"+ ps|images|logs|version|info|stats|top|port|history|ls", READ_ONLY, "t", "", NULL},
-    {"+ container|image|volume|network|compose|context ls|list|ps|logs|version", READ_ONLY, "t", "",
-     NULL},
+    {"+ ps|images|logs|version|info|stats|top|port|history|ls, "
+     "container|image|volume|network|compose|context ls|list|ps|logs|version",
+     READ_ONLY, "t", "", NULL},
     {"+ .. stop|down|kill|rm|rmi|prune|inspect|config|tag", CONTAINER, "t", "", NULL},
 
     /* Running later */
@@ -323,17 +312,15 @@ static const Program programs[] = {
     {"npm pnpm yarn bun", PROJECT_CODE, "u",
      "--filter -F --workspace --registry C: -C --dir --cwd --prefix", NULL},
     {"+ install|i|in|add|ci|update|up|upgrade|uninstall|remove|rm|un|link|rebuild|dedupe|create|"
-     "init|prune|global|install-*|clean-install",
+     "init|prune|global|install-*|clean-install, workspace * add|remove",
      INSTALL, "t", "", NULL},
-    {"+ workspace * add|remove", INSTALL, "t", "", NULL},
     {"+ dlx|x", INSTALL, "y", "-p --package", do_npx},
     {"+ exec", PROJECT_CODE, "y", "S: -c", NULL},
     {"+ publish|unpublish|deprecate|login|adduser|whoami|view|info|show|search|outdated|audit|ping|"
      "dist-tag|owner|org|access|token",
      NETWORK, "t", "", NULL},
     {"+ ls|list|why|explain|root|bin|prefix|help", READ_ONLY, "t", "", NULL},
-    {"+ .. db:drop|db:reset|db:wipe", INFRASTRUCTURE, "t", "", NULL},
-    {"+ prisma .. reset", INFRASTRUCTURE, "t", "", NULL},
+    {"+ .. db:drop|db:reset|db:wipe, prisma .. reset", INFRASTRUCTURE, "t", "", NULL},
     {"+ -e|--eval", NOTHING, "u", "i: -e --eval", NULL},
     {"+ *", PROJECT_CODE, "u", "", NULL},
     {"+ -v", READ_ONLY, "t", "", NULL},
@@ -365,8 +352,7 @@ static const Program programs[] = {
     {"apt-cache dpkg-query pkg-config", READ_ONLY, "t", "", NULL},
     {"cargo go dotnet mix swift dart flutter stack cabal", PROJECT_CODE, "u", "+ C: -C", NULL},
     {"+ install|add|get|update|fetch|binstall|restore|deps.get|pub", INSTALL, "t", "", NULL},
-    {"+ mod|tool download|tidy|vendor|install", INSTALL, "t", "", NULL},
-    {"+ run *@*", INSTALL, "t", "", NULL},
+    {"+ mod|tool download|tidy|vendor|install, run *@*", INSTALL, "t", "", NULL},
     {"+ publish|search|login|yank|hex.publish", NETWORK, "t", "", NULL},
     {"+ .. ecto.drop|ecto.reset|drop", INFRASTRUCTURE, "t", "", NULL},
     {"+ env -w|-u", OUTSIDE_WRITE, "t", "", NULL},
@@ -377,9 +363,9 @@ static const Program programs[] = {
      "django-admin manage.py artisan drizzle-kit",
      PROJECT_CODE, "u", "", NULL},
     {"+ .. db:drop*|db:reset|db:purge|db:schema:load|db:migrate:reset|db:wipe|migrate:fresh|"
-     "migrate:reset|migrate:refresh|schema:drop|reset|reset_db|flush|drop|dropAll|clean",
+     "migrate:reset|migrate:refresh|schema:drop|reset|reset_db|flush|drop|dropAll|clean, "
+     "--force-reset|--accept-data-loss",
      INFRASTRUCTURE, "t", "", NULL},
-    {"+ --force-reset|--accept-data-loss", INFRASTRUCTURE, "t", "", NULL},
     {"make gmake bmake cmake ctest ninja meson bazel buck2 just task scons autoconf autoreconf "
      "automake xcodebuild gradle gradlew mvn mvnw ant sbt lein turbo nx lerna pre-commit prek "
      "lefthook tox nox hyperfine gdb lldb",
