@@ -3,7 +3,7 @@ CFLAGS ?= -O2
 PREFIX ?= /usr/local
 MANDIR ?= $(PREFIX)/share/man
 WARNINGS = -std=c89 -pedantic -Wall -Wextra
-SMALL = -Os -fno-asynchronous-unwind-tables -fno-pie -Wl,--gc-sections
+SMALL = -Os -fno-asynchronous-unwind-tables -fno-pie -Wl,--gc-sections,-z,noseparate-code
 
 OBJECTS = util.o system.o reader.o mini-json.o mini-yaml.o mini-sh.o rules.o expand.o classify.o \
 	effects.o programs.o arguments.o builtins.o tools.o policy.o audit.o redact.o agents.o \

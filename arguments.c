@@ -143,7 +143,7 @@ static void choose_form(Call *call) {
     for (form = call->program + 1; *form->names == '+'; form++)
         for (pattern = form->names; pattern; pattern = strchr(pattern, ','))
             if ((strchr("-.", *(pattern += 2)) || one_of(first, up_to(pattern, " ,"))) &&
-                spend(STEPS, call->argv.n / 4) && fits(call, form, up_to(pattern, ",")))
+                spend(STEPS, call->argv.n / 2) && fits(call, form, up_to(pattern, ",")))
                 return;
     call->named = 0;
     if (call->form)
@@ -286,7 +286,7 @@ void run_program(const List *argv, int unknown_rule) {
     Call call = {0};
     int i, foreign, excused;
     if (runs_tainted(path) || exceeds(judge.depth > 3 * MAX_DEPTH, "64 levels of nesting") ||
-        !spend(STEPS, argv->n / 16))
+        !spend(STEPS, argv->n / 4))
         return;
     foreign = is_foreign(path, &unknown_rule);
     call.argv = *argv;
@@ -307,7 +307,7 @@ void run_program(const List *argv, int unknown_rule) {
     if (call.program) {
         choose_form(&call);
         run_row(&call);
-    } else {
+    } else if (spend(STEPS, 4)) { /* the whole table was searched */
         if (unknown_rule != NOTHING)
             note(unknown_rule, strpbrk(path, UNRESOLVED) ? "a variable as the command" : path, 0);
         for (i = 0; i < arguments.n; i++)

@@ -105,7 +105,7 @@ static void walk_simple(const Node *node) {
         return;
     }
     arguments = slice(&argv, 1);
-    if (find_variable(argv.v[0])->function)
+    if (judge.functions.n && find_variable(argv.v[0])->function)
         call_function(find_variable(argv.v[0]), &arguments);
     else
         run_program(&argv, UNKNOWN);
@@ -170,7 +170,7 @@ static void walk_kind(const Node *node) {
     if (node->type == SIMPLE) {
         walk_simple(node);
     } else if (node->type == PIPELINE) {
-        for (child = node->body; child; child = child->next) {
+        for (child = node->body; child && spend(STEPS, 0); child = child->next) {
             Buf output = {0};
             walk_group(child, child->next ? &output : judge.output, input, 1);
             input = text_of(&output);
@@ -253,7 +253,7 @@ static void walk_list(const Node *node) {
     Moment branch = NULL;
     if (exceeds(++judge.depth > 3 * MAX_DEPTH, "64 levels of nesting"))
         node = NULL;
-    for (; node; previous = node, node = node->next) {
+    for (; node && spend(STEPS, 0) && spend(COMMANDS, 0); previous = node, node = node->next) {
         if (branch && node->when != previous->when) {
             blur_since(branch);
             branch = NULL;

@@ -75,8 +75,10 @@ void read_envrc(const char *text) {
 /* Judges what `command_in` makes of each line, with those that a backslash joins to it. */
 static void check_lines(const char *text, int line, const char *(*command_in)(const char *)) {
     Mark mark = arena;
-    for (; *text; arena_release(mark)) {
+    long room = MIB; /* as for one script; a command costs as much as a few bytes more */
+    for (; *text && room > 0; arena_release(mark)) {
         Buf whole = {0};
+        const char *command;
         int first = line;
         do {
             if (!whole.len || *trimmed_line(text) != '#')
@@ -84,8 +86,12 @@ static void check_lines(const char *text, int line, const char *(*command_in)(co
             text = next_line(text);
             line++;
         } while (*text && whole.len > 1 && whole.s[whole.len - 2] == '\\' && *whole.s != '#');
-        check_script(command_in(replace(whole.s, "\\\n", " ")), first);
+        command = command_in(replace(whole.s, "\\\n", " "));
+        if (*command && *command != '#' && (room -= (long)strlen(command) + 20) > 0)
+            check_script(command, first);
     }
+    if (room <= 0)
+        report_finding("scan-incomplete", line - 1, "it holds over 1 MiB of commands");
 }
 
 /* Make's $(NAME) is a variable, $(shell ...) a command, and $$ a dollar. */
@@ -119,9 +125,9 @@ void read_dockerfile(const char *text) {
     check_lines(text, 1, instruction_in);
 }
 
-/* One that does not parse, as zsh may not, is judged line by line. */
+/* One that is too long, or does not parse as zsh may not, is judged line by line. */
 static void check_shell(const char *text, int line) {
-    if (!check_script(text, line))
+    if (strnlen(text, MIB + 1) > MIB || !check_script(text, line))
         check_lines(text, line, trimmed_line);
 }
 

@@ -125,7 +125,7 @@ int is_sensitive(const char *path) {
 }
 
 static const char *joined(const char *path) {
-    const char *cwd = value_of(CWD);
+    const char *cwd = *path == '/' ? NULL : value_of(CWD);
     if (*path && strchr(UNRESOLVED, *path))
         return concat("/", path, "");
     return absolute(cwd && *cwd == '/' ? cwd : "/" ANY_TEXT, path);
@@ -170,8 +170,7 @@ static int could_be_secret(const char *name) {
             one_of(ending, ".local .prod* .dev* .test .staging .pem .bak"));
 }
 
-/* Each effect gets the path as it was written, made absolute, and as it is once links are followed.
- */
+/* Each effect gets the path as it was written, made absolute, and with its links followed. */
 static void read_effect(const char *path, const char *real, int kind) {
     int level = equal(path, real) || !is_sensitive(real) ? sensitivity(path) : SECRET;
     const char *whole = equal(base_name(real), ANY_FILE) ? dir_name(real) : real;
@@ -321,10 +320,11 @@ static void affect_matches(const char *path, int kind) {
 static void apply_to_path(int kind, const char *path) {
     Mark mark = arena;
     long kept = judge.kept;
-    if (*path && !equal(path, "-") && spend(STEPS, 1 + strlen(joined(path)) / 64)) {
-        affect(joined(path), kind);
-        if (strpbrk(resolve(path), GLOBS))
-            affect_matches(resolve(path), kind);
+    const char *whole = joined(path);
+    if (*path && !equal(path, "-") && spend(STEPS, 1 + strlen(whole) / 64)) {
+        affect(whole, kind);
+        if (strpbrk(whole, GLOBS) && strpbrk(resolve(whole), GLOBS))
+            affect_matches(resolve(whole), kind);
     }
     if (kept == judge.kept)
         arena_release(mark);
@@ -332,6 +332,8 @@ static void apply_to_path(int kind, const char *path) {
 
 /* Has the effect of one kind of argument. The kinds are listed in programs.c. */
 void apply(int kind, const char *value) {
+    if (kind == 't' || !spend(STEPS, 0))
+        return;
     if (strchr("uzfe", kind) && !strstr(value, "://") && !strpbrk(value, " \n"))
         apply_to_path('u', after_last(value, '=')); /* it may be --config=FILE */
     if (strchr("rcmwTeakdDMv", kind))

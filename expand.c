@@ -21,7 +21,7 @@ Variable *find_variable(const char *name) {
     size_t passed = 0;
     for (; *link && !equal((*link)->name, name); passed++)
         link = &(*link)->next;
-    spend(STEPS, passed / 128);
+    spend(STEPS, passed / 16);
     if (!*link) {
         judge.kept++;
         *link = alloc(sizeof **link);

@@ -14,7 +14,8 @@ enum { ALWAYS, ON_SUCCESS, ON_FAILURE };
 /* The body of IF is groups: condition, branch, and so on. That of CASE is one group a branch,
  * of a WORD its parts, of a VARIABLE its index, and of $(...), <(...) and >(...) the script. */
 typedef struct Node {
-    int type, line, when, background, quoted, assigns, fd;
+    unsigned char type, when, background, quoted, assigns, fd;
+    int line;
     const char *text;   /* a name, a literal, or the literal that a word begins with */
     const char *op;     /* of a redirection, or what follows the name in ${...} */
     struct Node *words; /* also the operator's argument, or the text of a here-document */

@@ -423,9 +423,9 @@ static Node *parse_function(Node *node) {
 
 /* compound: one of the rules above, a group or a subshell. Leaves anything else SIMPLE. */
 static void parse_compound(Node *node) {
-    static const int types[] = {SIMPLE, GROUP, IF, CASE, TEST, LOOP, LOOP, LOOP, LOOP};
-    int is_for = at_keyword("for select");
-    node->type = types[keyword("{ if case [[ while until for select")];
+    static const int types[] = {SIMPLE, GROUP, LOOP, LOOP, LOOP, LOOP, IF, CASE, TEST};
+    int which = keyword("{ for select while until if case [[");
+    node->type = types[which];
     if (node->type == GROUP) {
         node->body = parse_group("}")->body;
     } else if (node->type == IF) {
@@ -434,7 +434,7 @@ static void parse_compound(Node *node) {
         parse_case(node);
     } else if (node->type == TEST) {
         parse_test(node);
-    } else if (is_for) {
+    } else if (node->type == LOOP && which <= 3) { /* for, select */
         parse_for(node);
     } else if (node->type == LOOP) {
         append(&node->body, parse_group("do"));

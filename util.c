@@ -2,7 +2,7 @@
  * Allocation cannot fail, so that no caller has to check. */
 #include "aq.h"
 
-/* Sanitizer builds set this to 1, which gives each allocation a block that they can watch. */
+/* Sanitizer builds set this to 0, which gives each allocation a block that they can watch. */
 #ifndef CHUNK_SIZE
 #define CHUNK_SIZE 65536
 #endif
@@ -64,7 +64,7 @@ static void *reserve(size_t size) {
     if (start + size > arena.size) {
         void *previous = arena.chunk;
         start = sizeof(double);
-        arena.size = start + (size > CHUNK_SIZE ? size : CHUNK_SIZE);
+        arena.size = start + size + CHUNK_SIZE;
         arena.chunk = memcpy(keep(NULL, arena.size), &previous, sizeof previous);
     }
     arena.used = start + size;
@@ -87,7 +87,7 @@ void arena_release(Mark mark) {
 void put_n(Buf *buf, const char *text, size_t len) {
     if (buf->len + len >= buf->cap) {
         const char *old = text_of(buf);
-        buf->cap = 2 * buf->len + len + 16;
+        buf->cap = (buf->len ? 2 * buf->len + 48 : 7) + len;
         buf->s = memcpy(reserve(buf->cap), old, buf->len);
     }
     memcpy(buf->s + buf->len, text, len);
@@ -272,15 +272,16 @@ int matches(const char *text, const char *pattern) {
 
 /* Patterns are parted by a space or a bar. Returns which one matched, counting from 1. */
 int one_of(const char *text, const char *patterns) {
+    const char *end, *last = NULL;
     int position;
-    for (position = 1; text && *patterns; position++) {
-        const char *end = patterns;
-        while ((unsigned char)*end > ' ' && *end != '|')
+    for (position = 1; text && *patterns; position++, patterns = end + (*end != 0)) {
+        for (end = patterns; (unsigned char)*end > ' ' && *end != '|';)
             end++;
-        if ((*patterns == *text || *patterns == '*' || *patterns == '%') &&
-            match(text, patterns, end))
+        if (*patterns != *text && *patterns != '*' && *patterns != '%')
+            continue;
+        last = last ? last : text + strlen(text) - (*text != 0); /* most fail at one end */
+        if ((end[-1] == *last || end[-1] == '*' || end[-1] == '%') && match(text, patterns, end))
             return position;
-        patterns = end + (*end != 0);
     }
     return 0;
 }
