@@ -173,7 +173,7 @@ extern Reader reader;
 const void *parse(const char *text, const void *(*grammar)(void));
 int current_line(void);
 void fail(const char *cause) NO_RETURN;
-void require(int holds, const char *cause);
+#define require(holds, cause) ((holds) ? (void)0 : fail(cause))
 void nest(int step);
 int accept_text(const char *text);
 void expect_text(const char *text);

@@ -17,7 +17,7 @@ typedef struct Change {
 } Change;
 
 Variable *find_variable(const char *name) {
-    Variable **link = &judge.variables[hash(name, 0) % COUNT(judge.variables)];
+    Variable **link = &judge.variables[hash(name, 0) % BUCKETS];
     size_t passed = 0;
     for (; *link && !equal((*link)->name, name); passed++)
         link = &(*link)->next;

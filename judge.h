@@ -45,6 +45,7 @@ const char *unescape(const char *text);
 #define UNRESOLVED ANY_TEXT TAINTS A_SECRET
 #define GLOBS STAR QUERY_MARK BRACKET
 
+#define BUCKETS 509
 #define CWD "current directory" /* a variable that no script can name */
 #define DECLARERS "export local declare typeset readonly"
 
@@ -83,7 +84,7 @@ typedef struct {
     Buf *output;         /* where its output is captured, or NULL */
     const Node *sink;    /* a >(...) that waits for that output */
     List functions;
-    Variable *variables[509];
+    Variable *variables[BUCKETS];
     Moment now; /* the latest change to one */
     int line, depth, nested, shell, substitutions, socket_open, in_file, preapproved;
     long kept;        /* counts what was allocated to last, so that the rest can be let go */

@@ -9,7 +9,7 @@ static void skip_space(void) {
     reader.at += strspn(reader.at, " \t\r\n");
     while (relaxed && (accept_text("//") || accept_text("/*"))) {
         end = reader.at[-1] == '/' ? reader.at + strcspn(reader.at, "\n") : strstr(reader.at, "*/");
-        require(end != NULL, "a comment is not closed");
+        require(end, "a comment is not closed");
         reader.at = *end == '*' ? end + 2 : end;
         reader.at += strspn(reader.at, " \t\r\n");
     }

@@ -241,7 +241,7 @@ static void read_here_document(Node *redirect) {
     size_t mark_len = mark ? strlen(mark) : 0;
     int quoted = redirect->words->quoted, continued = 0;
     Buf text = {0};
-    require(mark != NULL, "the end mark of a here-document holds an expansion");
+    require(mark, "the end mark of a here-document holds an expansion");
     while (*reader.at) {
         const char *line = reader.at + (redirect->op[2] ? strspn(reader.at, "\t") : 0);
         size_t len = strcspn(line, "\n"), slashes = 0;
@@ -320,8 +320,7 @@ static int keyword(const char *keywords) {
 }
 
 static void expect_keyword(const char *word) {
-    if (!keyword(word))
-        fail(*reader.at ? NULL : format("'%s' is missing", word));
+    require(keyword(word), *reader.at ? NULL : format("'%s' is missing", word));
 }
 
 /* redirect: [number | '{' NAME '}'] operator word. Returns whether there was one. */
@@ -346,7 +345,7 @@ static int parse_redirect(Node *command) {
 /* group: a list that is not empty, then the reserved word that closes it, if one is given */
 static Node *parse_group(const char *closer) {
     Node *group = parse_list(new_node(GROUP));
-    require(group->body != NULL, NULL);
+    require(group->body, NULL);
     if (closer)
         expect_keyword(closer);
     return group;

@@ -31,11 +31,6 @@ void fail(const char *cause) {
     longjmp(bail, 1);
 }
 
-void require(int holds, const char *cause) {
-    if (!holds)
-        fail(cause);
-}
-
 /* One level in, or with -1, out again. */
 void nest(int step) {
     require((reader.depth += step) <= MAX_DEPTH, "it is nested over 64 deep");
@@ -48,8 +43,7 @@ int accept_text(const char *text) {
 }
 
 void expect_text(const char *text) {
-    if (!accept_text(text))
-        fail(*reader.at ? NULL : format("the closing %s is missing", text));
+    require(accept_text(text), *reader.at ? NULL : format("the closing %s is missing", text));
 }
 
 /* Takes the next bytes of the text. */
