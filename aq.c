@@ -89,6 +89,7 @@ static int do_check(void) {
     Request request = {0};
     Verdict verdict;
     Buf out = {0};
+    const char *text;
     if (!option("-c") == !operands.n)
         die("check takes either -c SCRIPT or -- COMMAND...");
     request.cwd = place.cwd;
@@ -105,11 +106,11 @@ static int do_check(void) {
     json_list(&out, "reasons", &verdict.reasons);
     json_list(&out, "safer_alternatives", &verdict.safer);
     put(&out, "}\n");
-    fputs(option("--json")
-              ? out.s
-              : explain(&verdict, concat("Verdict: ", action_names[verdict.action], ""),
-                        or_else(request.script, join(&operands, " "))),
-          stdout);
+    text = option("--json")
+               ? out.s
+               : explain(&verdict, concat("Verdict: ", action_names[verdict.action], ""),
+                         or_else(request.script, join(&operands, " ")));
+    must(!write_all(1, text, strlen(text)), "write", "the output");
     return verdict.action;
 }
 

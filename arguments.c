@@ -307,7 +307,7 @@ void run_program(const List *argv, int unknown_rule) {
     if (call.program) {
         choose_form(&call);
         run_row(&call);
-    } else if (spend(STEPS, 4)) { /* the whole table was searched */
+    } else if (spend(STEPS, 8)) { /* the whole table was searched */
         if (unknown_rule != NOTHING)
             note(unknown_rule, strpbrk(path, UNRESOLVED) ? "a variable as the command" : path, 0);
         for (i = 0; i < arguments.n; i++)

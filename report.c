@@ -34,7 +34,7 @@ typedef struct {
 
 static FILE *sections[SECTIONS];
 static long entries[SECTIONS], commands, opened, own, unplaced;
-static Row rows[WINDOW];
+static Row *rows;
 static char *session_id, *first_time, *last_time;
 
 static const char *field(const Tree *event, const char *key) {
@@ -192,6 +192,7 @@ int report(void) {
     char block[8192];
     size_t got;
     int i;
+    rows = alloc(WINDOW * sizeof *rows);
     read_log(file);
     if (output && equal(real_file(output), real_file(file)))
         die(format("the report would overwrite its own log, %s", file));
