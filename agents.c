@@ -93,7 +93,8 @@ List configured_commands(void) {
     const char *text;
     int i;
     for (i = 0; i < COUNT(agents); i++)
-        if (agents[i].settings && (text = read_file(absolute(place.home, agents[i].settings), MIB)))
+        if (agents[i].settings &&
+            (text = read_file(absolute(place.home, agents[i].settings), MIB, DROP_NUL)))
             collect_text(json_parse(text, 1), "command", &commands);
     return commands;
 }
@@ -115,7 +116,7 @@ void keep_agent_local(Request *request) {
     if (!wants_daemon(agent_at(request->cwd, request->path), &request->argv) ||
         !(probe = popen(concat(shell_quote(request->path), " --help </dev/null 2>&1", ""), "r")))
         return;
-    has_switch = strstr(or_else(read_all(fileno(probe), MIB), ""), "--no-daemon") != NULL;
+    has_switch = strstr(or_else(read_all(fileno(probe), MIB, DROP_NUL), ""), "--no-daemon") != NULL;
     pclose(probe);
     for (i = 0; i < request->argv.n; i++) {
         push(&argv, request->argv.v[i]);

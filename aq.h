@@ -45,7 +45,6 @@
 #define MAX_DEPTH 64
 #define POLICY_FILE "agent-quarantine.yaml"
 #define LOG_DIR ".agent-quarantine"
-#define WAS_NUL "\1"
 #define SHIM_DIRS "*/aq-*/shims"
 
 #ifdef __GNUC__
@@ -123,6 +122,7 @@ unsigned long hash(const char *text, unsigned long seed);
 /* system.c: paths, files, clocks and signals. */
 
 enum { FROM_KERNEL = 128 }; /* added to a signal that no process sent, such as Ctrl-C */
+enum { DROP_NUL, REFUSE_NUL };
 
 const char *variable(const char *name, const char *fallback);
 const char *base_name(const char *path);
@@ -136,8 +136,8 @@ const char *current_directory(void);
 const char *real_file(const char *name);
 const char *find_upward(const char *dir, const char *name);
 const char *find_program(const char *name, const char *path);
-const char *read_all(int fd, long limit);
-const char *read_file(const char *path, long limit);
+const char *read_all(int fd, long limit, int nul);
+const char *read_file(const char *path, long limit, int nul);
 const char *without_bom(const char *text);
 int write_all(int fd, const char *bytes, size_t len);
 int write_file(const char *path, const char *text, int flags, int mode);

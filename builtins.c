@@ -106,7 +106,8 @@ void do_path_text(Call *call) {
 void do_read(Call *call) {
     const char *input = or_else(judge.input, ANY_TEXT), *value = up_to(input, "\n");
     int i;
-    if (strlen(input) > strlen(value) + 1 || call->operands.n > 1) /* more lines, or more fields */
+    /* Only one line, read into one variable, is known. */
+    if (!*value || strlen(input) > strlen(value) + 1 || call->operands.n > 1)
         value = taint_of(input);
     for (i = 0; i < call->operands.n; i++)
         sets_variable(concat(call->operands.v[i], "=", value), 0);

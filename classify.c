@@ -93,7 +93,11 @@ static void walk_simple(const Node *node) {
     int i;
     while (command && command->assigns)
         command = command->next;
-    expand_words(command, &argv);
+    for (word = command; word; word = word->next)
+        if (argv.n && word->assigns && one_of(argv.v[0], DECLARERS))
+            push(&argv, expand_text(word));
+        else
+            expand_word(word, &argv);
     for (word = node->words; word != command; word = word->next) {
         const char *assignment = expand_text(word);
         push(&names, copy_n(assignment, name_length(assignment)));
@@ -307,8 +311,7 @@ void run_file(const char *path, const List *arguments, int by_shell) {
     note(PROJECT_CODE, path, 0);
     if (!judge.request->is_call || judge.in_file || judge.spent[1][STEPS] > MAX_STEPS)
         return;
-    text = text ? text
-                : from_outside(replace(or_else(read_file(resolve(path), MIB), ""), WAS_NUL, ""));
+    text = text ? text : from_outside(or_else(read_file(resolve(path), MIB, DROP_NUL), ""));
     judge.spent[1][STEPS] += (long)strlen(text) / 256;
     if (!by_shell && !matches(path, "*.sh") && !matches(up_to(text, "\n"), "#!*sh*"))
         return;

@@ -114,7 +114,8 @@ static int sensitivity(const char *path) {
         return SECRET;
     if (one_of(key, secret_paths) || (one_of(name, secret_names) && !is_directory(path)))
         return one_of(name, public_names) ? PUBLIC : SECRET;
-    if (matches(name, "*.pem") && strstr(or_else(read_file(path, 65536), ""), "PRIVATE KEY"))
+    if (matches(name, "*.pem") &&
+        strstr(or_else(read_file(path, 65536, DROP_NUL), ""), "PRIVATE KEY"))
         return SECRET;
     return one_of(key, doubtful_paths) && !is_directory(path) &&
            !one_of(name, "*example* *sample*");

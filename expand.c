@@ -281,10 +281,11 @@ static void add_fields(const char *text, List *into, int limit, int depth) {
     }
 }
 
+void expand_word(const Node *word, List *into) {
+    add_fields(expand_parts(word, 1), into, into->n + MAX_WORDS, 0);
+}
+
 void expand_words(const Node *word, List *into) {
     for (; word; word = word->next)
-        if (word->assigns && into->n && one_of(into->v[0], DECLARERS))
-            push(into, expand_text(word));
-        else
-            add_fields(expand_parts(word, 1), into, into->n + MAX_WORDS, 0);
+        expand_word(word, into);
 }

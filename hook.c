@@ -139,12 +139,11 @@ int hook(void) {
     on_fatal = refuse;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    if (!(text = read_all(0, 16 * MIB)))
+    if (!(text = read_all(0, 16 * MIB, REFUSE_NUL)) && errno != EILSEQ)
         die(format("cannot read the request: %s",
                    errno == EFBIG ? "it is over 16 MiB" : strerror(errno)));
-    if (!(root = json_parse(text, 0)))
-        die(format("the request is not JSON: %s",
-                   strchr(text, *WAS_NUL) ? "it holds a NUL byte" : reader.error));
+    if (!text || !(root = json_parse(text, 0)))
+        die(format("the request is not JSON: %s", text ? reader.error : "it holds a NUL byte"));
     call = member(root, "tool_call") ? member(root, "tool_call") : member(root, "preToolUse");
     call = call ? call : root;
     input = member(call, "tool_input input parameters");

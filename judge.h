@@ -70,6 +70,7 @@ const char *as_glob(const char *text);
 const char *as_text(const char *value);
 const char *taint_of(const char *value);
 const char *expand_text(const Node *word);
+void expand_word(const Node *word, List *into);
 void expand_words(const Node *word, List *into);
 
 /* classify.c */

@@ -144,7 +144,7 @@ static void apply_map(const Tree *map, const char *prefix) {
 
 /* The records in one of the user's files, a JSON object a line, that begin with the given text. */
 static List records(const char *name, const char *start, int matching) {
-    const char *text = read_file(absolute(place.config, name), 64 * MIB);
+    const char *text = read_file(absolute(place.config, name), 64 * MIB, DROP_NUL);
     List lines = split(or_else(text, ""), "\r\n"), found = {0};
     must(text || errno == ENOENT || errno == ENOTDIR, "read", absolute(place.config, name));
     for (; lines.n; lines = slice(&lines, 1))
@@ -170,19 +170,20 @@ static const char *trust_record(const char *file, const char *text) {
 
 /* Returns the file's text. */
 static const char *load(const char *file, int trusted, int required) {
-    const char *text = read_file(source.file = file, 256 * 1024L);
+    const char *text = read_file(source.file = file, 256 * 1024L, REFUSE_NUL);
     const Tree *tree = text ? yaml_parse(text) : NULL;
-    if (!text && !source.quiet && (required || (errno != ENOENT && errno != ENOTDIR)))
+    source.ignored.n = source.ignored.cap = 0;
+    if (tree) {
+        source.trusted = trusted || records("trusted.jsonl", trust_record(file, text), 1).n;
+        apply_map(tree, "");
+    } else if (text) {
+        reject(reader.line, reader.error);
+    } else if (errno == EILSEQ) {
+        reject(1, "it holds a NUL byte; save it as UTF-8, not UTF-16");
+    } else if (!source.quiet && (required || (errno != ENOENT && errno != ENOTDIR))) {
         die(format("cannot read the policy %s: %s", file,
                    errno == EFBIG ? "it is over 256 KiB" : strerror(errno)));
-    source.trusted = trusted || (text && records("trusted.jsonl", trust_record(file, text), 1).n);
-    source.ignored.n = source.ignored.cap = 0;
-    if (text && strchr(text, *WAS_NUL))
-        reject(1, "it holds a NUL byte; save it as UTF-8, not UTF-16");
-    else if (tree)
-        apply_map(tree, "");
-    else if (text)
-        reject(reader.line, reader.error);
+    }
     return text;
 }
 

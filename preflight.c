@@ -105,8 +105,8 @@ static void scan_file(const char *path, FileReader *examine) {
     if (stat(path, &info) ? errno != EACCES
                           : !S_ISREG(info.st_mode) || (examine == read_program && is_binary(path)))
         return;
-    if ((text = read_file(path, 4 * MIB)))
-        examine(replace(replace(text, WAS_NUL, ""), "\r", ""));
+    if ((text = read_file(path, 4 * MIB, DROP_NUL)))
+        examine(replace(text, "\r", ""));
     else
         report_finding("scan-incomplete", 0, errno == EFBIG ? "it is over 4 MiB" : strerror(errno));
 }

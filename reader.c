@@ -52,9 +52,9 @@ const char *take(size_t len) {
     return copy_n(reader.at - len, len);
 }
 
-static long hex_digits(size_t count) {
-    const char *digits = take(strnlen(reader.at, count));
-    require(strspn(digits, "0123456789abcdefABCDEF") == count, "\\u needs four hex digits");
+static long four_hex_digits(void) {
+    const char *digits = take(strnlen(reader.at, 4));
+    require(strspn(digits, "0123456789abcdefABCDEF") == 4, "\\u needs four hex digits");
     return strtol(digits, NULL, 16);
 }
 
@@ -62,16 +62,19 @@ static long hex_digits(size_t count) {
  * surrogate pair, becomes U+FFFD. */
 void read_escape(Buf *into) {
     static const char names[] = "\"\\/bfnrt", bytes[] = "\"\\/\b\f\n\r\t";
-    long code, low;
+    long code;
     int more;
     if (accept_text("u"))
-        code = hex_digits(4);
+        code = four_hex_digits();
     else if (*reader.at && strchr(names, *reader.at))
         code = (unsigned char)bytes[strchr(names, *reader.at++) - names];
     else
         fail("an unknown escape in double quotes; write a backslash as \\\\");
-    if (code / 1024 == 0x36 && (accept_text("\\ud") || accept_text("\\uD")))
-        code = (low = hex_digits(3)) >= 0xc00 ? 0x10000 + (code & 0x3ff) * 1024 + (low & 0x3ff) : 0;
+    if (code / 1024 == 0x36 && starts_with(reader.at, "\\u") &&
+        tolower((unsigned char)reader.at[2]) == 'd' && strspn(reader.at + 3, "cdefCDEF")) {
+        expect_text("\\u");
+        code = 0x10000 + (code & 0x3ff) * 1024 + (four_hex_digits() & 0x3ff);
+    }
     if (!code || code / 2048 == 0x1b)
         code = 0xfffd;
     more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);

@@ -113,23 +113,25 @@ const char *find_program(const char *name, const char *path) {
     return NULL;
 }
 
-/* NULL on failure. A NUL would hide the rest, so it becomes WAS_NUL. */
-const char *read_all(int fd, long limit) {
+/* NULL on failure. A NUL would hide the rest, so it is dropped as a shell does, or is EILSEQ. */
+const char *read_all(int fd, long limit, int nul) {
     Buf text = {0};
-    char block[4096], *nul;
-    ssize_t got;
-    while ((got = read(fd, block, sizeof block)) > 0 && (long)text.len + got <= limit) {
-        for (nul = block; (nul = memchr(nul, 0, block + got - nul));)
-            *nul = *WAS_NUL;
-        put_n(&text, block, got);
+    char block[4096];
+    ssize_t got, at;
+    while ((got = read(fd, block, sizeof block)) > 0) {
+        if ((limit -= got) < 0 || (nul == REFUSE_NUL && memchr(block, 0, got))) {
+            errno = limit < 0 ? EFBIG : EILSEQ;
+            return NULL;
+        }
+        for (at = 0; at < got; at += (ssize_t)strnlen(block + at, got - at) + 1)
+            put_n(&text, block + at, strnlen(block + at, got - at));
     }
-    errno = got > 0 ? EFBIG : errno;
     return got ? NULL : without_bom(text_of(&text));
 }
 
 /* Reads a regular file, with CRLF as LF. Anything else is never opened: that could block, or act
  * on a device. */
-const char *read_file(const char *path, long limit) {
+const char *read_file(const char *path, long limit, int nul) {
     const char *text;
     struct stat info;
     int fd;
@@ -139,7 +141,7 @@ const char *read_file(const char *path, long limit) {
     if (!S_ISREG(info.st_mode) || info.st_size > limit ||
         (fd = open(path, O_RDONLY | O_NONBLOCK)) < 0)
         return NULL;
-    text = read_all(fd, limit);
+    text = read_all(fd, limit, nul);
     close(fd);
     return text ? replace(text, "\r\n", "\n") : NULL;
 }
