@@ -74,7 +74,7 @@ static int do_run(void) {
     policy_set("non_interactive", option("--non-interactive"));
     policy_set("intercept", option("--intercept"));
     for (i = 0; i < allowed.n; i++) {
-        int rule = one_of(allowed.v[i], rule_ids()) - 1;
+        int rule = rule_named(allowed.v[i]);
         if (rule < 0)
             die(format("--allow: no rule is called '%s'%s", allowed.v[i],
                        suggestion(allowed.v[i], rule_ids())));

@@ -244,9 +244,11 @@ void run_with_each(const List *command, const char *mark, const List *items) {
     for (i = 0; i < items->n && command->n && spend(COMMANDS, 1); i++) {
         List argv = {0};
         for (j = 0; j < command->n; j++) {
-            const char *word = command->v[j];
-            size_t marks = (strlen(word) - strlen(replace(word, mark, ""))) / strlen(mark);
-            if (!spend(BYTES, strlen(word) + marks * strlen(items->v[i])))
+            const char *word = command->v[j], *at;
+            for (at = word; (at = strstr(at, mark)); at += strlen(mark))
+                if (!spend(BYTES, strlen(items->v[i])))
+                    return;
+            if (!spend(BYTES, strlen(word)))
                 return;
             push(&argv, replace(word, mark, items->v[i]));
         }

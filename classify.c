@@ -9,32 +9,39 @@ Judge judge;
 static void walk_list(const Node *node);
 static void walk_group(const Node *node, Buf *output, const char *input, int alone);
 
+static Finding *new_finding(int rule, const char *detail, int flags) {
+    Finding *f = alloc(sizeof *f);
+    judge.kept++;
+    f->rule = rule;
+    f->flags = flags;
+    f->action = policy.actions[rule];
+    if (flags & INSISTENT ? f->action == ALLOW : flags & EXCUSED && f->action == ASK)
+        f->action = flags & INSISTENT ? ASK : ALLOW;
+    f->risk = flags & LOW_RISK ? LOW : rules[rule].risk;
+    f->line = judge.line;
+    f->program = judge.program;
+    f->detail = detail ? as_text(shorten(detail, 200)) : NULL;
+    return f;
+}
+
 /* Records that a rule applies to the current program. */
 void note(int rule, const char *detail, int flags) {
     Finding **link = &judge.verdict.findings, *f;
     int alike = 0;
     flags |= (flags & LIMIT ? 0 : rules[rule].flags) | (judge.preapproved ? EXCUSED : 0);
     for (; (f = *link) && f->rule <= rule; link = &f->next) {
-        int same = f->flags == flags && (rules[rule].action != BLOCK || f->line == judge.line) &&
-                   (rule >= EDIT || flags & LIMIT || equal(f->program, judge.program));
+        if (f->rule != rule)
+            continue;
+        if (f->flags == flags &&
+            (rule >= EDIT || flags & LIMIT || equal(f->program, judge.program)) &&
+            (rules[rule].action != BLOCK || f->line == judge.line))
+            return;
         /* The list stays short. What does not fit must not ride on the approvals of the rest. */
-        if (f->rule == rule && (same || (++alike >= 64 && f->flags & INSISTENT &&
-                                         (flags & QUIET || !(f->flags & QUIET)))))
+        if (++alike >= 64 && (f->flags & INSISTENT) && !(f->flags & QUIET && !(flags & QUIET)))
             return;
     }
-    judge.kept++;
-    f = alloc(sizeof *f);
-    f->rule = rule;
-    f->flags = flags | (alike >= 64 ? INSISTENT : 0);
-    f->action = policy.actions[rule];
-    if (f->flags & INSISTENT ? f->action == ALLOW : flags & EXCUSED && f->action == ASK)
-        f->action = f->flags & INSISTENT ? ASK : ALLOW;
-    f->risk = flags & LOW_RISK ? LOW : rules[rule].risk;
-    f->line = judge.line;
-    f->program = judge.program;
-    f->detail = detail ? as_text(shorten(detail, 200)) : NULL;
-    f->next = *link;
-    *link = f;
+    *link = new_finding(rule, detail, flags | (alike >= 64 ? INSISTENT : 0));
+    (*link)->next = f;
 }
 
 int exceeds(int over, const char *limit) {

@@ -308,9 +308,7 @@ static int handle(const Notice *n) {
         request.path = request.cwd = "/";
     }
     attempt = hash(join(&request.argv, " "), pid);
-    if (pid == admitted) {
-        respond(n, admitted = 0);
-    } else if (is_missing(pid, absolute(request.cwd, request.path))) {
+    if (is_missing(pid, absolute(request.cwd, request.path))) {
         respond(n, ENOENT);
     } else if (refused[pid % COUNT(refused)] == attempt) {
         respond(n, EPERM);
@@ -365,7 +363,11 @@ int gate_serve(int notified) {
         if (!control(listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
             held[kept++] = held[i];
     held_count = kept;
-    if (notified && !control(listener, NOTIFY_RECEIVE, &fresh) && handle(&fresh)) {
+    notified = notified && !control(listener, NOTIFY_RECEIVE, &fresh);
+    if (notified && (pid_t)fresh.pid == admitted) {
+        admitted = 0;
+        respond(&fresh, 0);
+    } else if (notified && handle(&fresh)) {
         held = keep(held, (held_count + 1) * sizeof *held);
         held[held_count++] = fresh;
     }

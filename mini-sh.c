@@ -128,8 +128,9 @@ static Node *parse_arithmetic(void) {
     for (end += 2; *end && open; end++)
         open += (*end == '(') - (*end == ')');
     require((looked_ahead += end - reader.at) <= MAX_DEPTH * MIB, "its parentheses do not pair up");
-    if (*end != ')' || !accept_text("(("))
+    if (*end != ')')
         return NULL;
+    reader.at += 2;
     word = parse_bracketed("()");
     expect_text(")");
     return word;

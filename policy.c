@@ -76,9 +76,11 @@ void locate(const char *cwd, const char *workspace) {
 /* One with no key if there is none. */
 static Setting find_setting(const char *key) {
     Setting found = {NULL, NULL, NULL, ACTIONS, NULL};
-    int i, rule = starts_with(key, "rules.") ? one_of(key + strlen("rules."), rule_ids()) : 0;
-    found.key = rule ? key : NULL;
-    found.value = rule ? &policy.actions[rule - 1] : NULL;
+    int i, rule = starts_with(key, "rules.") ? rule_named(key + strlen("rules.")) : -1;
+    if (rule >= 0) {
+        found.key = key;
+        found.value = &policy.actions[rule];
+    }
     for (i = 0; i < COUNT(settings); i++)
         found = equal(key, settings[i].key) ? settings[i] : found;
     return found;
@@ -214,8 +216,9 @@ List policy_loosens(const char *file) {
 
 /* For a flag, whose value has been checked. It may be NULL. */
 void policy_set(const char *key, const char *value) {
+    Setting s = find_setting(key);
     if (value)
-        *find_setting(key).value = one_of(value, find_setting(key).values) - 1;
+        *s.value = one_of(value, s.values) - 1;
 }
 
 const char *policy_value(const char *key) {

@@ -52,7 +52,6 @@ static const struct {
     {"cargo.toml pyproject.toml", ANYWHERE, read_sections},
     {"*.sh *.bash *.zsh", ANYWHERE, read_script},
     {".envrc", ANYWHERE, read_envrc},
-    {POLICY_FILE, ANYWHERE, NULL},
     {"*settings*.json hooks.json tasks.json devcontainer.json cli.json", SETTINGS, read_settings},
     {"config.toml", SETTINGS, read_sections},
     {"*.md *.mdc *.txt *.toml", AGENT_TEXT, read_instructions},
@@ -91,6 +90,14 @@ void report_finding(const char *id, int line, const char *detail) {
     found[count++].detail = keep_text(shorten(redact(shorten(detail, 1000)), 200));
 }
 
+static FileReader *reader_for(const char *name, int under) {
+    int i;
+    for (i = 0; i < COUNT(readers); i++)
+        if (readers[i].under & under && one_of(name, readers[i].names))
+            return readers[i].examine;
+    return NULL;
+}
+
 static int is_binary(const char *path) {
     char start[512];
     int fd = open(path, O_RDONLY | O_NONBLOCK);
@@ -115,12 +122,10 @@ static void scan_directory(const char *path, int under);
 
 static void scan_entry(const char *dir, const char *entry, int type, int under) {
     const char *name = lower(entry), *path;
+    FileReader *examine = type == DT_DIR ? NULL : reader_for(name, under);
     struct stat info;
     List loosened;
-    int i = 0;
-    while (i < COUNT(readers) && !(readers[i].under & under && one_of(name, readers[i].names)))
-        i++;
-    if (type == DT_REG && i == COUNT(readers))
+    if (type == DT_REG && !examine && !equal(name, POLICY_FILE))
         return;
     path = absolute(dir, entry);
     scanned_file = path + strlen(root) + (root[1] != 0);
@@ -133,8 +138,8 @@ static void scan_entry(const char *dir, const char *entry, int type, int under) 
         scan_file(absolute(path, "config"), read_sections);
     } else if (type == DT_DIR && !one_of(name, skipped)) {
         scan_directory(path, under);
-    } else if (type != DT_DIR && i < COUNT(readers) && readers[i].examine) {
-        scan_file(path, readers[i].examine);
+    } else if (type != DT_DIR && examine) {
+        scan_file(path, examine);
     } else if (equal(name, POLICY_FILE) && (loosened = policy_loosens(path)).n) {
         report_finding("policy-loosened", 0, join(&loosened, ", "));
     }

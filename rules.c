@@ -63,6 +63,10 @@ const Rule rules[RULE_COUNT] = {
     {"read-only-command", ALLOW, LOW, 0, "a read-only inspection command",
      "ask the user for what you need to know"}};
 
+int rule_named(const char *id) {
+    return one_of(id, rule_ids()) - 1;
+}
+
 const char *rule_ids(void) {
     List ids = {0};
     int rule;

@@ -103,14 +103,23 @@ static void open_door(void) {
                    hooked ? "; add its hook: aq hook --setup " : "", hooked ? known->name : ""));
 }
 
+/* Lets go of all that was inherited. Our own descriptors are the ones marked close-on-exec. */
+static void detach(void) {
+    int fd, null = open("/dev/null", O_RDWR);
+    for (fd = 0; fd < 256; fd++)
+        if (fd != null && !fcntl(fd, F_GETFD) && (fd > 2 || dup2(null, fd) < 0))
+            close(fd);
+}
+
 /* Lets the wrapped command go, once it has passed. Returns the gate's listener, or -1. */
 static int start(void) {
-    Origin person = {ROLE_WRAPPER, 0, 0, 0, NULL, 0, 0, 0, 0};
-    int fd, null, listener;
+    Origin person = {0};
+    int listener;
+    person.role = ROLE_WRAPPER;
     if ((decision = decide(&wrapped, &person, "wrapped")).outcome == WAIT)
         return -1;
     if (decision.outcome == REFUSE) {
-        fputs(decision.text, stderr);
+        write_all(2, decision.text, strlen(decision.text));
         finish(EXIT_REFUSED);
     }
     decision.text = keep_text(decision.text);
@@ -119,10 +128,7 @@ static int start(void) {
         die(format("cannot watch the command: %s; try --intercept shims", strerror(errno)));
     send_note(agent_line, NOTE_ANSWER, 0, 0, session.gated ? "" : issue_token(&decision.origin));
     close(agent_line);
-    /* Let go of all that was inherited. Our own descriptors are the ones marked close-on-exec. */
-    for (null = open("/dev/null", O_RDWR), fd = 0; fd < 256; fd++)
-        if (fd != null && !fcntl(fd, F_GETFD) && (fd > 2 || dup2(null, fd) < 0))
-            close(fd);
+    detach();
     return listener;
 }
 

@@ -151,19 +151,28 @@ const char *without_bom(const char *text) {
 }
 
 int write_all(int fd, const char *bytes, size_t len) {
-    struct pollfd room = {0, POLLOUT, 0};
-    ssize_t done;
-    for (room.fd = fd; len; bytes += done, len -= done)
-        while ((done = write(fd, bytes, len)) < 0)
-            if (errno != EINTR && (errno != EAGAIN || (poll(&room, 1, -1) < 0 && errno != EINTR)))
-                return -1;
+    while (len) {
+        ssize_t done = write(fd, bytes, len);
+        struct pollfd room = {0, POLLOUT, 0};
+        room.fd = fd;
+        if (done >= 0) {
+            bytes += done;
+            len -= done;
+        } else if (errno == EAGAIN) {
+            poll(&room, 1, -1);
+        } else if (errno != EINTR) {
+            return -1;
+        }
+    }
     return 0;
 }
 
 int write_file(const char *path, const char *text, int flags, int mode) {
-    int fd = open(path, O_WRONLY | O_CREAT | flags, mode);
-    int failed = fd < 0 || write_all(fd, text, strlen(text));
-    return fd < 0 || close(fd) || failed ? -1 : 0;
+    int fd = open(path, O_WRONLY | O_CREAT | flags, mode), result;
+    if (fd < 0)
+        return -1;
+    result = write_all(fd, text, strlen(text));
+    return close(fd) ? -1 : result;
 }
 
 int make_directories(const char *path) {

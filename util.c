@@ -28,7 +28,8 @@ const char *format(const char *fmt, ...) {
 }
 
 void say(const char *message) {
-    fputs(concat("aq: ", printable(message, 0), "\n"), stderr);
+    const char *line = concat("aq: ", printable(message, 0), "\n");
+    write_all(2, line, strlen(line));
 }
 
 void die(const char *message) {
