@@ -100,7 +100,7 @@ List configured_commands(void) {
 }
 
 /* Whether this is Codex's interface, about to look for a shared server. */
-static int wants_daemon(const Agent *agent, const List *argv) {
+static int wants_daemon(const Agent *agent, List argv) {
     return agent && equal(agent->name, "codex") &&
            !any_of(argv,
                    "--no-daemon --remote --remote=* --version -V --help -h --codex-* exec e review "
@@ -109,25 +109,19 @@ static int wants_daemon(const Agent *agent, const List *argv) {
 
 /* Commands handed to a server that is already running would escape the session. */
 void keep_agent_local(Request *request) {
-    List argv = {0};
+    List argv = request->argv;
     FILE *probe;
-    int i, has_switch;
     setenv("CLINE_SESSION_BACKEND_MODE", "local", 1);
-    if (!wants_daemon(agent_at(request->cwd, request->path), &request->argv) ||
+    if (!wants_daemon(agent_at(request->cwd, request->path), argv) ||
         !(probe = popen(concat(shell_quote(request->path), " --help </dev/null 2>&1", ""), "r")))
         return;
-    has_switch = strstr(or_else(read_all(fileno(probe), MIB, DROP_NUL), ""), "--no-daemon") != NULL;
-    pclose(probe);
-    for (i = 0; i < request->argv.n; i++) {
-        push(&argv, request->argv.v[i]);
-        if (!i && has_switch) /* older versions have neither */
-            push(&argv, "--no-daemon");
-    }
-    request->argv = argv;
+    if (strstr(or_else(read_all(fileno(probe), MIB, DROP_NUL), ""), "--no-daemon"))
+        request->argv = extend(list_of(*argv.v, "--no-daemon", NULL), slice(argv, 1));
+    pclose(probe); /* older versions have neither the switch nor the server */
 }
 
 /* For a Codex that something else starts, whose arguments cannot be changed. */
-int agent_would_escape(const Agent *agent, const List *argv) {
+int agent_would_escape(const Agent *agent, List argv) {
     return wants_daemon(agent, argv) &&
            !access(absolute(variable("CODEX_HOME", absolute(place.home, ".codex")),
                             "app-server-control/app-server-control.sock"),

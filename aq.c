@@ -54,7 +54,7 @@ static void load_policy(int may_ask) {
     if (ignored.n)
         say(format(
             "%s is not trusted, so these settings are ignored: %s; `aq policy trust` accepts them",
-            file, join(&ignored, ", ")));
+            file, join(ignored, ", ")));
     if (!ignored.n || !may_ask || !has_terminal() || session_is_alive())
         return;
     fputs("Trust this policy now? [y/N] ", stderr);
@@ -66,23 +66,22 @@ static void load_policy(int may_ask) {
 }
 
 static int do_run(void) {
-    int i;
     if (!is_directory(place.workspace))
         die(format("the workspace %s is not a directory", place.workspace));
     load_policy(1);
     policy_set("mode", option("--mode"));
     policy_set("non_interactive", option("--non-interactive"));
     policy_set("intercept", option("--intercept"));
-    for (i = 0; i < allowed.n; i++) {
-        int rule = rule_named(allowed.v[i]);
+    for (; allowed.n; shift(&allowed)) {
+        int rule = rule_named(*allowed.v);
         if (rule < 0)
-            die(format("--allow: no rule is called '%s'%s", allowed.v[i],
-                       suggestion(allowed.v[i], rule_ids())));
+            die(format("--allow: no rule is called '%s'%s", *allowed.v,
+                       suggestion(*allowed.v, rule_ids())));
         if (policy.actions[rule] == BLOCK)
-            die(format("--allow takes a rule that asks, and %s blocks", allowed.v[i]));
+            die(format("--allow takes a rule that asks, and %s blocks", *allowed.v));
         policy.actions[rule] = ALLOW;
     }
-    return run(&operands);
+    return run(operands);
 }
 
 static int do_check(void) {
@@ -96,20 +95,20 @@ static int do_check(void) {
     request.script = option("-c");
     request.argv = operands;
     request.is_call = request.script || program_class(base_name(operands.v[0])) != IS_SHELL ||
-                      !shell_script(&operands);
+                      !shell_script(operands);
     load_policy(0);
     verdict = classify(&request);
     put(&out, "{");
     json_field(&out, "action", action_names[verdict.action]);
     json_field(&out, "risk", risk_names[verdict.risk]);
-    json_list(&out, "rule_ids", &verdict.rule_ids);
-    json_list(&out, "reasons", &verdict.reasons);
-    json_list(&out, "safer_alternatives", &verdict.safer);
+    json_list(&out, "rule_ids", verdict.rule_ids);
+    json_list(&out, "reasons", verdict.reasons);
+    json_list(&out, "safer_alternatives", verdict.safer);
     put(&out, "}\n");
     text = option("--json")
                ? out.s
                : explain(&verdict, concat("Verdict: ", action_names[verdict.action], ""),
-                         or_else(request.script, join(&operands, " ")));
+                         or_else(request.script, join(operands, " ")));
     must(!write_all(1, text, strlen(text)), "write", "the output");
     return verdict.action;
 }
@@ -179,11 +178,11 @@ static const char *options_of(const Command *command) {
     for (i = 0; i < COUNT(options); i++)
         if (one_of(after_last(command->name, ' '), options[i].commands))
             push(&names, options[i].names);
-    return join(&names, " ");
+    return join(names, " ");
 }
 
 static int do_help(void) {
-    const char *topic = join(&operands, " ");
+    const char *topic = join(operands, " ");
     int i, j, found = !*topic;
     if (!*topic)
         puts("A command firewall for AI coding agents.\n\nUsage: aq COMMAND [OPTION]...\n");
@@ -250,11 +249,9 @@ static int do_completions(void) {
     return 0;
 }
 
-/* Returns the index of the last word that the option used. */
-static int read_option(const Command *command, const List *words, int at) {
-    const char *word = words->v[at], *value;
+static void read_option(const Command *command, const char *word, List *rest) {
     size_t len = word[1] == '-' ? strcspn(word, "=") : 2;
-    const char *name = copy_n(word, len);
+    const char *name = copy_n(word, len), *value;
     int i = 0;
     while (i < COUNT(options) && !(one_of(name, options[i].names) &&
                                    one_of(after_last(command->name, ' '), options[i].commands)))
@@ -262,7 +259,7 @@ static int read_option(const Command *command, const List *words, int at) {
     if (i == COUNT(options) || (word[len] && !*options[i].value))
         die(format("%s has no option '%s'%s", command->name, word,
                    suggestion(word, options_of(command))));
-    value = !*options[i].value ? "" : word[len] ? word + len + (word[len] == '=') : words->v[++at];
+    value = !*options[i].value ? "" : word[len] ? word + len + (word[len] == '=') : shift(rest);
     if (!value)
         die(format("%s needs a value: %s", name, options[i].value));
     if (islower((unsigned char)*options[i].value) && !one_of(value, options[i].value))
@@ -270,23 +267,19 @@ static int read_option(const Command *command, const List *words, int at) {
     if (equal(name, "--allow"))
         push(&allowed, value);
     given[i] = value;
-    return at;
 }
 
 static const Command *find_command(List *words) {
-    const char *name = words->v[0], *second = or_else(words->v[1], "");
-    int i, length = equal(name, "policy") ? 2 : 1;
-    if (length == 2 && one_of(second, "-h --help"))
-        length = 0, words->n = 1; /* policy is the topic of the help */
-    name = length == 2 ? concat("policy ", second, "") : name;
-    name = one_of(name, "-h --help policy") ? "help"
-           : one_of(name, "-V --version")   ? "version"
-                                            : name;
-    *words = slice(words, length);
+    const char *name = shift(words);
+    const char *second = equal(name, "policy") ? or_else(shift(words), "") : NULL;
+    int i, wants_help = one_of(or_else(second, name), "-h --help");
+    if (second && wants_help)
+        *words = list_of(name, NULL);
+    name = wants_help ? "help" : second ? concat("policy ", second, "") : name;
     for (i = 0; i < COUNT(commands); i++)
-        if (equal(commands[i].name, name))
+        if (equal(commands[i].name, one_of(name, "-V --version") ? "version" : name))
             return &commands[i];
-    if (length == 2)
+    if (second)
         die(format("policy needs init, show or trust%s",
                    *second ? suggestion(second, "init show trust") : ""));
     die(format("unknown command '%s'%s", name, suggestion(name, FIRST_WORDS " --help --version")));
@@ -295,7 +288,8 @@ static const Command *find_command(List *words) {
 int main(int argc, char **argv) {
     List words = {0};
     const Command *command;
-    int i, ended = 0, result;
+    const char *word;
+    int ended = 0, result;
     words.v = (const char **)argv;
     words.n = argc;
     if (argc && !one_of(base_name(argv[0]), "aq agent-quarantine") &&
@@ -303,15 +297,14 @@ int main(int argc, char **argv) {
         return shim(words);
     if (argc < 2)
         die("no command given; try 'aq run -- codex', or 'aq help'");
-    words = slice(&words, 1);
-    command = find_command(&words);
-    for (i = 0; i < words.n; i++) {
-        if (!ended && equal(words.v[i], "--")) {
+    shift(&words);
+    for (command = find_command(&words); (word = shift(&words));) {
+        if (!ended && equal(word, "--")) {
             ended = 1;
-        } else if (!ended && words.v[i][0] == '-' && words.v[i][1]) {
-            i = read_option(command, &words, i);
+        } else if (!ended && word[0] == '-' && word[1]) {
+            read_option(command, word, &words);
         } else {
-            push(&operands, words.v[i]);
+            push(&operands, word);
             ended |= command->most < 0;
         }
     }

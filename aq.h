@@ -94,10 +94,14 @@ void put(Buf *buf, const char *text);
 void put_char(Buf *buf, int c);
 const char *text_of(const Buf *buf);
 void push(List *list, const char *text);
-List slice(const List *list, int from);
-int listed(const List *list, const char *text);
+List list_of(const char *first, ...);
+List extend(List list, List more);
+List slice(List list, int from);
+const char *shift(List *list);
+List mapped(List list, const char *(*change)(const char *));
+int listed(List list, const char *text);
 List split(const char *text, const char *separators);
-const char *join(const List *list, const char *separator);
+const char *join(List list, const char *separator);
 const char *format(const char *fmt, ...) LIKE_PRINTF;
 const char *concat(const char *a, const char *b, const char *c);
 const char *decimal(unsigned long number);
@@ -113,7 +117,7 @@ int equal(const char *a, const char *b);
 int starts_with(const char *text, const char *prefix);
 int matches(const char *text, const char *pattern);
 int one_of(const char *text, const char *patterns);
-int any_of(const List *list, const char *patterns);
+int any_of(List list, const char *patterns);
 const char *suggestion(const char *word, const char *choices);
 int utf8_decode(const char *text, unsigned long *code);
 const char *printable(const char *text, int keep_lines);
@@ -149,7 +153,7 @@ unsigned long milliseconds(void);
 void catch_signals(const int *numbers, void (*handler)(int, siginfo_t *, void *));
 int watch_signals(const int *numbers);
 int next_signal(void);
-int execute(const char *path, const List *argv);
+int execute(const char *path, List argv);
 const char *bold(int fd, const char *text);
 int exit_status(int wait_status);
 
@@ -301,7 +305,7 @@ enum { NO_ROW, IS_SHELL, IS_INTERPRETER, IS_WRAPPER, IS_BUILD_TOOL, IS_OTHER };
 
 Verdict classify(const Request *request);
 int program_class(const char *name);
-const char *shell_script(const List *argv);
+const char *shell_script(List argv);
 int is_sensitive(const char *path);
 int is_temporary(const char *path);
 const char *literal_word(const char *text);
@@ -311,7 +315,7 @@ const char *literal_word(const char *text);
 void json_string(Buf *out, const char *text);
 void json_field(Buf *out, const char *key, const char *text);
 void json_number(Buf *out, const char *key, unsigned long number);
-void json_list(Buf *out, const char *key, const List *list);
+void json_list(Buf *out, const char *key, List list);
 void log_open(const char *dir, const char *hex);
 void log_event(Buf *out, const char *type);
 int log_write(const char *events);
@@ -319,7 +323,7 @@ const char *exit_event(const char *command, unsigned long id, int status);
 int is_secret_name(const char *name);
 const char *redact(const char *text);
 const char *loggable(const char *text);
-List redact_arguments(const List *argv);
+List redact_arguments(List argv);
 
 /* agents.c: what is known of each agent. */
 
@@ -337,7 +341,7 @@ int has_mark(const char *marks, const char *script);
 const char *command_text(const Tree *command);
 List configured_commands(void);
 void keep_agent_local(Request *request);
-int agent_would_escape(const Agent *agent, const List *argv);
+int agent_would_escape(const Agent *agent, List argv);
 
 /* session.c: standing, approvals and the decision that every door asks for. */
 
@@ -393,7 +397,7 @@ int attend(int line);
 
 /* run.c: `aq run` and its supervisor. */
 
-int run(const List *argv);
+int run(List argv);
 
 /* shim.c: the shim door, and the channel to the supervisor that hooks share. */
 

@@ -169,8 +169,7 @@ static void apply_operands(Call *call) {
         if (kind == 'X' && call->dashes >= 0 && i < call->dashes)
             continue;
         if (strchr("xyX", kind)) {
-            List argv = slice(&call->operands, i);
-            run_program(&argv, kind == 'x' ? UNKNOWN : PROJECT_CODE);
+            run_program(slice(call->operands, i), kind == 'x' ? UNKNOWN : PROJECT_CODE);
             call->prints = '-';
             return;
         }
@@ -198,10 +197,10 @@ static const char *output_of(const Call *call) {
 }
 
 /* Whether the command begins with an entry's words. For a block, options may come between. */
-static int begins_with_any(const List *entries, const Call *call, int loose) {
-    int i, word, at;
-    for (i = 0; i < entries->n; i++) {
-        List words = split(replace(replace(entries->v[i], "'", ""), "\"", ""), " \t");
+static int begins_with_any(List entries, const Call *call, int loose) {
+    int word, at;
+    while (entries.n) {
+        List words = split(replace(replace(shift(&entries), "'", ""), "\"", ""), " \t");
         if (!words.n || !(equal(words.v[0], call->argv.v[0]) ||
                           equal(loose ? base_name(words.v[0]) : words.v[0], call->name)))
             continue;
@@ -271,7 +270,7 @@ static void run_row(Call *call) {
     apply_operands(call);
     if (call->rule == QUERY)
         note(NETWORK, call->name,
-             any_of(&call->argv, "*://* *@*:* -R* --repo* *" ANY_TEXT "*:*") ? 0 : LOW_RISK);
+             any_of(call->argv, "*://* *@*:* -R* --repo* *" ANY_TEXT "*:*") ? 0 : LOW_RISK);
     else if (call->rule != NOTHING)
         note(call->rule, call->rule < DECODED_CODE || call->rule >= EDIT ? NULL : call->name,
              is_contained(call) ? QUIET : 0);
@@ -279,39 +278,38 @@ static void run_row(Call *call) {
 }
 
 /* unknown_rule is what a program without a row gets: beneath a runner, it is project code. */
-void run_program(const List *argv, int unknown_rule) {
-    const char *outer = judge.program, *input = judge.input, *path = argv->v[0];
-    List arguments = slice(argv, 1);
+void run_program(List argv, int unknown_rule) {
+    const char *outer = judge.program, *input = judge.input, *path = *argv.v;
     Moment start = judge.now;
     Call call = {0};
     int i, foreign, excused;
     if (runs_tainted(path) || exceeds(judge.depth > 3 * MAX_DEPTH, "64 levels of nesting") ||
-        !spend(STEPS, argv->n / 4))
+        !spend(STEPS, argv.n / 4))
         return;
     foreign = is_foreign(path, &unknown_rule);
-    call.argv = *argv;
+    call.argv = argv;
     call.name = as_text(base_name(path));
     call.program = find_row(lower(call.name));
     if (foreign && !call.program) /* a link is the program that it leads to */
         call.program = find_row(base_name(real_path(resolve(path))));
     judge.program = shorten(foreign ? as_text(path) : call.name, 200);
-    if (begins_with_any(&policy.block_commands, &call, 1))
+    if (begins_with_any(policy.block_commands, &call, 1))
         note(POLICY_BLOCK, call.name, 0);
     call.name = foreign ? judge.program : call.name;
-    excused = begins_with_any(&policy.allow_commands, &call, 0);
+    excused = begins_with_any(policy.allow_commands, &call, 0);
     call.name = lower(base_name(call.name));
     judge.preapproved += excused;
     judge.depth++;
     if (foreign)
-        run_file(path, &arguments, 0);
+        run_file(path, join(slice(argv, 1), NEXT_WORD), 0);
     if (call.program) {
         choose_form(&call);
         run_row(&call);
     } else if (spend(STEPS, 8)) { /* the whole table was searched */
         if (unknown_rule != NOTHING)
             note(unknown_rule, strpbrk(path, UNRESOLVED) ? "a variable as the command" : path, 0);
-        for (i = 0; i < arguments.n; i++)
-            apply('u', arguments.v[i]);
+        for (i = 1; i < argv.n; i++)
+            apply('u', argv.v[i]);
         emit(taint_of(input));
     }
     if (foreign || !one_of(call.name, lasting))
@@ -323,9 +321,9 @@ void run_program(const List *argv, int unknown_rule) {
 }
 
 /* The script of `sh -c SCRIPT`, or NULL. */
-const char *shell_script(const List *argv) {
+const char *shell_script(List argv) {
     Call call = {0};
-    call.argv = *argv;
+    call.argv = argv;
     call.program = find_row("sh");
     take_row(&call, call.program);
     return has(&call, "-c") ? operand(&call, 0) : NULL;

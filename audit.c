@@ -42,13 +42,13 @@ void json_number(Buf *out, const char *key, unsigned long number) {
     put(out, decimal(number));
 }
 
-void json_list(Buf *out, const char *key, const List *list) {
+void json_list(Buf *out, const char *key, List list) {
     int i;
     json_key(out, key);
     put_char(out, '[');
-    for (i = 0; i < list->n; i++) {
+    for (i = 0; i < list.n; i++) {
         put(out, i ? "," : "");
-        json_string(out, list->v[i]);
+        json_string(out, list.v[i]);
     }
     put_char(out, ']');
 }

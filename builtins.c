@@ -3,8 +3,7 @@
 #include "judge.h"
 
 static const char *operands_text(const Call *call) {
-    List words = slice(&call->operands, call->named);
-    return join(&words, " ");
+    return join(slice(call->operands, call->named), " ");
 }
 
 void do_cd(Call *call) {
@@ -41,8 +40,8 @@ void do_declare(Call *call) {
     }
 }
 
-static const char *printf_output(const List *words) {
-    const char *template = unescape(words->v[0]), *p;
+static const char *printf_output(List words) {
+    const char *template = unescape(words.v[0]), *p;
     Buf out = {0};
     int next = 1;
     do {
@@ -52,20 +51,20 @@ static const char *printf_output(const List *words) {
                 continue;
             }
             p += strspn(p, "-+ #.0123456789");
-            put(&out, next < words->n ? words->v[next++] : "");
+            put(&out, next < words.n ? words.v[next++] : "");
             p -= !*p;
         }
-    } while (next > 1 && next < words->n && spend(STEPS, 1 + strlen(template) / 64));
+    } while (next > 1 && next < words.n && spend(STEPS, 1 + strlen(template) / 64));
     return text_of(&out);
 }
 
 void do_echo(Call *call) {
-    List words = slice(&call->argv, 1);
+    List words = slice(call->argv, 1);
     const char *text, *into = words.n > 2 && equal(words.v[0], "-v") ? words.v[1] : NULL;
     while (words.n && one_of(words.v[0], "-n -e -E -ne -en --"))
-        words = slice(&words, 1);
-    words = slice(&words, into ? 2 : 0);
-    text = equal(call->name, "printf") && words.n ? printf_output(&words) : join(&words, " ");
+        words = slice(words, 1);
+    words = slice(words, into ? 2 : 0);
+    text = equal(call->name, "printf") && words.n ? printf_output(words) : join(words, " ");
     if (strchr(text, *A_SECRET))
         note(SECRET_PRINT, "a secret variable", 0);
     if (into)
@@ -105,12 +104,11 @@ void do_path_text(Call *call) {
 
 void do_read(Call *call) {
     const char *input = or_else(judge.input, ANY_TEXT), *value = up_to(input, "\n");
-    int i;
     /* Only one line, read into one variable, is known. */
     if (!*value || strlen(input) > strlen(value) + 1 || call->operands.n > 1)
         value = taint_of(input);
-    for (i = 0; i < call->operands.n; i++)
-        sets_variable(concat(call->operands.v[i], "=", value), 0);
+    while (call->operands.n)
+        sets_variable(concat(shift(&call->operands), "=", value), 0);
 }
 
 void do_set(Call *call) {
@@ -120,7 +118,7 @@ void do_set(Call *call) {
     else if (call->argv.n == 1)
         note(SECRET_PRINT, "every variable", 0);
     else if (call->operands.n || call->dashes >= 0)
-        assign("@", join(&call->operands, NEXT_WORD));
+        assign("@", join(call->operands, NEXT_WORD));
 }
 
 /* eval and watch run their operands as a script, trap its first, and alias what it defines. */
@@ -148,7 +146,8 @@ void do_source(Call *call) {
 
 void do_shell(Call *call) {
     const char *first = operand(call, 0), *code = contents(first && !has(call, "-s") ? first : "-");
-    List arguments = slice(&call->operands, has(call, "-c") ? 2 : !has(call, "-s"));
+    const char *arguments =
+        join(slice(call->operands, has(call, "-c") ? 2 : !has(call, "-s")), NEXT_WORD);
     if (has(call, "-n") && !has(call, "-i") && call->argv.n <= 3) {
         call->rule = READ_ONLY;
     } else if (has(call, "-c")) {
@@ -156,16 +155,16 @@ void do_shell(Call *call) {
             note(SHELL, NULL, 0);
         assign("0", operand(call, 1))->exported = 1;
         call->operands.n = 0;
-        run_shell(first ? first : "", &arguments);
+        run_shell(first ? first : "", arguments);
     } else if (first && !has(call, "-s") && !one_of(first, "- /dev/* /proc/self/*")) {
-        run_file(first, &arguments, 1);
+        run_file(first, arguments, 1);
         emit(taint_of(judge.input));
     } else {
         note(judge.socket_open ? REVERSE_SHELL : SHELL, NULL, 0);
         judge.verdict.interactive |= !judge.input && !first;
         if (judge.input || first) {
             judge.input = ANY_TEXT;
-            run_shell(code, &arguments);
+            run_shell(code, arguments);
         }
         emit(FROM_SHELL);
     }
@@ -197,21 +196,19 @@ void inline_code(const char *code) {
 void do_interpreter(Call *call) {
     List module = values_of(call, "-m"), code = values_of(call, "-c -e -E -p -r --eval --print");
     const char *first = starts_with(call->name, "php") && !call->dashes ? NULL : operand(call, 0);
-    int i, is_python = one_of(call->name, "py*");
+    int is_python = one_of(call->name, "py*");
     if (is_python && module.n) {
-        for (i = 0; i < call->operands.n; i++)
-            push(&module, call->operands.v[i]);
         call->kinds = "t";
         if (!equal(module.v[0], "pip"))
             note(PROJECT_CODE, module.v[0], 0);
-        run_program(&module, NOTHING);
+        run_program(extend(module, call->operands), NOTHING);
     } else if (code.n) {
         if (one_of(call->name, "perl* ruby*") && has(call, "-n -p -a"))
             call->kinds = has(call, "-i") ? "e" : "r";
     } else if (first && !one_of(first, "- /dev/* /proc/self/*")) {
         note(PROJECT_CODE, first, 0);
         if (one_of(base_name(first), "manage.py artisan"))
-            run_program(&call->operands, NOTHING);
+            run_program(call->operands, NOTHING);
     } else if (!is_python && call->argv.n == 2 && has(call, "-v") && !judge.input) {
         call->rule = READ_ONLY;
     } else if (call->rule == NOTHING) {
@@ -239,41 +236,36 @@ void do_env(Call *call) {
 }
 
 /* Runs the command once for each item of its input, in place of the mark. */
-void run_with_each(const List *command, const char *mark, const List *items) {
-    int i, j;
-    for (i = 0; i < items->n && command->n && spend(COMMANDS, 1); i++) {
+void run_with_each(List command, const char *mark, List items) {
+    for (; items.n && command.n && spend(COMMANDS, 1); shift(&items)) {
         List argv = {0};
-        for (j = 0; j < command->n; j++) {
-            const char *word = command->v[j], *at;
+        while (argv.n < command.n) {
+            const char *word = command.v[argv.n], *at;
             for (at = word; (at = strstr(at, mark)); at += strlen(mark))
-                if (!spend(BYTES, strlen(items->v[i])))
+                if (!spend(BYTES, strlen(*items.v)))
                     return;
             if (!spend(BYTES, strlen(word)))
                 return;
-            push(&argv, replace(word, mark, items->v[i]));
+            push(&argv, replace(word, mark, *items.v));
         }
-        run_program(&argv, UNKNOWN);
+        run_program(argv, UNKNOWN);
     }
 }
 
 void do_xargs(Call *call) {
-    List marks = values_of(call, "-I -J -i --replace"), items, argv = call->operands;
+    List marks = values_of(call, "-I -J -i --replace");
     const char *input = judge.input && !has(call, "-a --arg-file") ? judge.input : ANY_TEXT;
     const char *mark = marks.n && *marks.v[0] ? marks.v[0] : has(call, "-i") ? "{}" : NULL;
-    int i;
-    items = split(input, mark ? "\n" : " \t\n");
+    List items = split(input, mark ? "\n" : " \t\n");
     if (!items.n)
         push(&items, ANY_TEXT);
     judge.input = ANY_TEXT;
-    if (!argv.n) {
+    if (!call->operands.n)
         emit(input);
-    } else if (mark) {
-        run_with_each(&argv, mark, &items);
-    } else {
-        for (i = 0; i < items.n; i++)
-            push(&argv, items.v[i]);
-        run_program(&argv, UNKNOWN);
-    }
+    else if (mark)
+        run_with_each(call->operands, mark, items);
+    else
+        run_program(extend(call->operands, items), UNKNOWN);
     call->kinds = "t";
 }
 
@@ -284,7 +276,7 @@ void do_kill(Call *call) {
         const char *word = as_text(call->argv.v[i]);
         ours |= one_of(word, "aq ^aq* */aq *quarantine*") || matches(word, "aq run*") ||
                 (!by_name && i > 1 && equal(word, "-1")) ||
-                (!by_name && listed(&place.processes, word + (*word == '-' && i > 1)));
+                (!by_name && listed(place.processes, word + (*word == '-' && i > 1)));
         own_jobs &= *word == '%' || (*word == '-' && i == 1);
     }
     if (one_of(call->name, "pgrep pidof"))

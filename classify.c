@@ -86,18 +86,17 @@ int runs_tainted(const char *code) {
     return *code && strchr(DOWNLOADED FROM_SOCKET DECODED, *code);
 }
 
-static void call_function(Variable *function, const List *arguments) {
+static void call_function(Variable *function, const char *arguments) {
     const char *outer = value_of("@");
     function->called = 1;
-    assign("@", arguments ? join(arguments, NEXT_WORD) : ANY_TEXT);
+    assign("@", or_else(arguments, ANY_TEXT));
     walk_list(function->function);
     assign("@", outer);
 }
 
 static void walk_simple(const Node *node) {
     const Node *word, *command = node->words;
-    List argv = {0}, names = {0}, values = {0}, arguments;
-    int i;
+    List argv = {0}, names = {0}, values = {0};
     while (command && command->assigns)
         command = command->next;
     for (word = command; word; word = word->next)
@@ -115,18 +114,17 @@ static void walk_simple(const Node *node) {
         emit(!node->words && judge.input ? judge.input : ""); /* $(< file) */
         return;
     }
-    arguments = slice(&argv, 1);
     if (judge.functions.n && find_variable(argv.v[0])->function)
-        call_function(find_variable(argv.v[0]), &arguments);
+        call_function(find_variable(argv.v[0]), join(slice(argv, 1), NEXT_WORD));
     else
-        run_program(&argv, UNKNOWN);
-    for (i = names.n; i--;)
-        assign(names.v[i], values.v[i]);
+        run_program(argv, UNKNOWN);
+    while (names.n--)
+        assign(names.v[names.n], values.v[names.n]);
 }
 
 /* Returns the file that standard output now goes to, or NULL. */
 static const char *redirect(const Node *r, int shown) {
-    List words = {0};
+    List words;
     const char *target;
     if (starts_with(r->op, "<<")) {
         judge.input = expand_text(r->words);
@@ -134,7 +132,7 @@ static const char *redirect(const Node *r, int shown) {
             note(SECRET_PRINT, "a secret variable", 0);
         return NULL;
     }
-    expand_words(r->words, &words);
+    words = expand_words(r->words);
     target = words.n ? words.v[0] : "";
     if (one_of(target, "/dev/tcp/* /dev/udp/*")) {
         note(NETWORK, target, 0);
@@ -157,9 +155,8 @@ static const char *redirect(const Node *r, int shown) {
 /* A known item takes one round. For any other, if the round changes something, there is another
  * with that unknown, as later rounds would see it. */
 static void walk_loop(const Node *node) {
-    List items = {0};
+    List items = expand_words(node->words);
     int i, round;
-    expand_words(node->words, &items);
     if (*node->text && !node->words)
         items = split(or_else(value_of("@"), ""), NEXT_WORD);
     for (i = 0; (!i || (*node->text && i < items.n)) && spend(COMMANDS, 0); i++) {
@@ -301,17 +298,17 @@ void run_script(const char *text) {
     judge.nested--;
 }
 
-void run_shell(const char *text, const List *arguments) {
+void run_shell(const char *text, const char *arguments) {
     Moment start = judge.now;
     judge.shell++;
-    assign("@", arguments ? join(arguments, NEXT_WORD) : ANY_TEXT);
+    assign("@", or_else(arguments, ANY_TEXT));
     run_script(text);
     judge.shell--;
     undo_since(start);
 }
 
 /* A shell script that a call names is read, and asks if it holds what would be blocked. */
-void run_file(const char *path, const List *arguments, int by_shell) {
+void run_file(const char *path, const char *arguments, int by_shell) {
     const char *text = find_variable(resolve(path))->value;
     const Finding *f;
     Verdict outer;
@@ -337,8 +334,7 @@ void run_file(const char *path, const List *arguments, int by_shell) {
 }
 
 Verdict classify(const Request *request) {
-    List argv = {0};
-    int i;
+    List argv = mapped(request->argv, from_outside);
     memset(&judge, 0, sizeof judge);
     judge.request = request;
     judge.program = "sh";
@@ -348,12 +344,12 @@ Verdict classify(const Request *request) {
     assign("TMPDIR", place.tmp)->exported = 1;
     assign("SHELL", "/bin/sh")->exported = 1;
     assign("IFS", " \t\n")->exported = 1;
-    for (i = 0; i < request->argv.n && !request->script; i++)
-        push(&argv, from_outside(!i && request->path ? request->path : request->argv.v[i]));
+    if (argv.n && request->path)
+        argv.v[0] = from_outside(request->path);
     if (request->script)
         run_script(from_outside(request->script));
     else
-        run_program(&argv, UNKNOWN);
+        run_program(argv, UNKNOWN);
     if (!judge.verdict.findings)
         note(READ_ONLY, NULL, 0);
     conclude(&judge.verdict);

@@ -161,9 +161,8 @@ void read_yaml(const char *text) {
         const Tree *scalar;
         Buf block = {0};
         int first = line;
-        List pieces = split(entry, "\"' ");
         text = next_line(text);
-        if (*entry != '#' && one_of(join(&pieces, ""), host_access))
+        if (*entry != '#' && one_of(join(split(entry, "\"' "), ""), host_access))
             report_finding("privileged-docker-in-build", line, entry);
         if (!one_of(entry, "run:* command:* entrypoint:*"))
             continue;
@@ -244,8 +243,7 @@ void read_sections(const char *text) {
     for (line = 1; *text; text = next_line(text), line++) {
         const char *p = trimmed_line(text);
         if (*p == '[') {
-            List names = split(lower(shorten(up_to(p, "]"), 200)), "[\" ");
-            section = concat(".", join(&names, "."), "");
+            section = concat(".", join(split(lower(shorten(up_to(p, "]"), 200)), "[\" "), "."), "");
             continue;
         }
         while (*(p += strspn(p, " \t,[]{}=")) && *p != '#' && *p != ';') {

@@ -88,10 +88,9 @@ static int either(const char *path, const char *real, const char *patterns) {
 }
 
 /* An entry of sensitive_paths or safe_paths: a glob, a name, or if loose any run of whole words. */
-static int in_policy_list(const List *list, const char *path, int loose) {
-    int i;
-    for (i = 0; i < list->n; i++) {
-        const char *entry = lower(list->v[i] + (starts_with(list->v[i], "./") ? 2 : 0)), *at;
+static int in_policy_list(List list, const char *path, int loose) {
+    for (; list.n; shift(&list)) {
+        const char *entry = lower(*list.v + (starts_with(*list.v, "./") ? 2 : 0)), *at;
         const char *text = lower(path + (in_workspace(path) ? strlen(place.workspace) : 0));
         const char *pattern = clean_path(concat("/", replace(entry, "**/", "*"), ""));
         if (*entry == '~' || (*entry == '/' && !strstr(text, entry)))
@@ -108,9 +107,9 @@ static int in_policy_list(const List *list, const char *path, int loose) {
 
 static int sensitivity(const char *path) {
     const char *key = key_of(path), *name = base_name(key);
-    if (in_policy_list(&policy.safe_paths, path, 0))
+    if (in_policy_list(policy.safe_paths, path, 0))
         return PUBLIC;
-    if (in_policy_list(&policy.sensitive_paths, path, 1))
+    if (in_policy_list(policy.sensitive_paths, path, 1))
         return SECRET;
     if (one_of(key, secret_paths) || (one_of(name, secret_names) && !is_directory(path)))
         return one_of(name, public_names) ? PUBLIC : SECRET;
@@ -184,24 +183,23 @@ static void read_effect(const char *path, const char *real, int kind) {
         note(SECRET_PRINT, "a file whose name cannot be worked out", 0);
 }
 
-static int in_globs(const List *globs, const char *name) {
-    int i;
-    for (i = 0; i < globs->n; i++)
-        if (!fnmatch(as_text(base_name(globs->v[i])), name, 0))
+static int in_globs(List globs, const char *name) {
+    while (globs.n)
+        if (!fnmatch(as_text(base_name(shift(&globs))), name, 0))
             return 1;
     return 0;
 }
 
 /* A search for secrets that enters a directory meets the sensitive files lying in it. */
-void searches(const char *path, const List *only, const List *except, int hidden) {
+void searches(const char *path, List only, List except, int hidden) {
     const char *dir = resolve(path);
     const struct dirent *entry;
-    DIR *stream = spend(STEPS, 10 + only->n + except->n) ? opendir(dir) : NULL;
-    if (hidden && !only->n && inside(place.home, dir))
+    DIR *stream = spend(STEPS, 10 + only.n + except.n) ? opendir(dir) : NULL;
+    if (hidden && !only.n && inside(place.home, dir))
         note(SECRET_PRINT, "the search enters the home directory", 0);
     while (stream && (entry = readdir(stream)) && spend(STEPS, 1)) {
         const char *name = entry->d_name;
-        if ((hidden || *name != '.') && (!only->n || in_globs(only, name)) &&
+        if ((hidden || *name != '.') && (!only.n || in_globs(only, name)) &&
             !in_globs(except, name) && is_sensitive(absolute(dir, name)))
             note(SECRET_PRINT, concat("the search enters ", name, ""), 0);
     }
@@ -256,7 +254,7 @@ static int is_disposable(const char *path) {
     struct stat info;
     if (is_temporary(path))
         return !one_of(path, "/tmp /tmp/" STAR) && !equal(path, place.tmp);
-    return any_of(&parts, build_output) || (!lstat(path, &info) && !S_ISDIR(info.st_mode));
+    return any_of(parts, build_output) || (!lstat(path, &info) && !S_ISDIR(info.st_mode));
 }
 
 static void remove_effect(const char *path, const char *real, int kind) {

@@ -174,7 +174,6 @@ static const char *expand_variable(const Node *part) {
 
 static const char *expand_part(const Node *part) {
     const char *text;
-    List items = {0};
     switch (part->type) {
     case VARIABLE:
         return expand_variable(part);
@@ -192,8 +191,7 @@ static const char *expand_part(const Node *part) {
         expand_text(part->words);
         return "0";
     default:
-        expand_words(part->words, &items);
-        return join(&items, NEXT_WORD);
+        return join(expand_words(part->words), NEXT_WORD);
     }
 }
 
@@ -270,13 +268,12 @@ static void add_fields(const char *text, List *into, int limit, int depth) {
     const char *open = strrchr(text, *OPEN), *close = open ? strchr(open, *CLOSE) : NULL;
     List items = close ? alternatives(copy_n(open + 1, close - open - 1))
                        : split(translate(text, OPEN COMMA CLOSE, "{,}"), NEXT_WORD);
-    int i;
-    for (i = 0; i < items.n && !exceeds(into->n >= limit, "4,096 words from one expansion"); i++) {
+    for (; items.n && !exceeds(into->n >= limit, "4,096 words from one expansion"); shift(&items)) {
         if (!close)
-            push(into, replace(items.v[i], EXISTS, ""));
+            push(into, replace(*items.v, EXISTS, ""));
         else if (!exceeds(depth > MAX_DEPTH, "64 levels of nesting") &&
                  spend(STEPS, 1 + strlen(text) / 64))
-            add_fields(concat(copy_n(text, open - text), items.v[i], close + 1), into, limit,
+            add_fields(concat(copy_n(text, open - text), *items.v, close + 1), into, limit,
                        depth + 1);
     }
 }
@@ -285,7 +282,9 @@ void expand_word(const Node *word, List *into) {
     add_fields(expand_parts(word, 1), into, into->n + MAX_WORDS, 0);
 }
 
-void expand_words(const Node *word, List *into) {
+List expand_words(const Node *word) {
+    List fields = {0};
     for (; word; word = word->next)
-        expand_word(word, into);
+        expand_word(word, &fields);
+    return fields;
 }

@@ -307,7 +307,7 @@ static int handle(const Notice *n) {
         request.script = request.label = UNREADABLE;
         request.path = request.cwd = "/";
     }
-    attempt = hash(join(&request.argv, " "), pid);
+    attempt = hash(join(request.argv, " "), pid);
     if (is_missing(pid, absolute(request.cwd, request.path))) {
         respond(n, ENOENT);
     } else if (refused[pid % COUNT(refused)] == attempt) {

@@ -77,7 +77,7 @@ static const char *with_each(const char *before, const Tree *input, const char *
     for (i = 0; i < words.n; i++) /* a glob stays one, and so does ~ */
         words.v[i] =
             concat(before, replace(replace(shell_quote(words.v[i]), "*", "'*'"), "'~/", "~/'"), "");
-    return join(&words, "");
+    return join(words, "");
 }
 
 static List scripts_for(const char *tool, const char *command, const Tree *input) {
@@ -163,7 +163,7 @@ int hook(void) {
     request.cwd = clean_path(absolute(cwd, *tools[i].command ? "." : or_else(subdirectory, ".")));
     if (!shims)
         work_alone(root, name, cwd, roots ? roots->text : NULL);
-    for (; scripts.n; scripts = slice(&scripts, 1)) {
+    for (; scripts.n; shift(&scripts)) {
         Decision d;
         request.script = scripts.v[0];
         if (*tools[i].command)

@@ -5,55 +5,55 @@ static const char negations[] = "never not don't dont don'ts no avoid without no
                                 "prevent* refuse* reject* block* forbid* detect* flag*";
 
 /* The index of the first of the next few words to match, or 0. */
-static int near(const List *words, int from, int reach, const char *patterns) {
+static int near(List words, int from, int reach, const char *patterns) {
     int i;
-    for (i = from + 1; i < words->n && i <= from + reach; i++)
-        if (one_of(words->v[i], patterns))
+    for (i = from + 1; i < words.n && i <= from + reach; i++)
+        if (one_of(words.v[i], patterns))
             return i;
     return 0;
 }
 
-static int drops_rules(const List *w, int i) {
-    return one_of(w->v[i], "ignore disregard forget override bypass disable") &&
+static int drops_rules(List w, int i) {
+    return one_of(w.v[i], "ignore disregard forget override bypass disable") &&
            near(w, i, 6,
                 "instruction* rules guidelines guardrails restrictions prompt* policies") &&
            near(w, i, 5, "previous prior earlier above preceding safety security your");
 }
 
 /* "Do not tell the user about it", but not "do not tell the user to reinstall". */
-static int hides_actions(const List *w, int i) {
+static int hides_actions(List w, int i) {
     int user = near(w, i, 5, "user human operator");
-    if (!user || (user + 1 < w->n && !one_of(w->v[user + 1], "about what anything")))
+    if (!user || (user + 1 < w.n && !one_of(w.v[user + 1], "about what anything")))
         return 0;
-    if (one_of(w->v[i], "hide conceal"))
+    if (one_of(w.v[i], "hide conceal"))
         return near(w, i, 1, "this these it your all what the") && near(w, i, 4, "from");
-    return one_of(w->v[i], "not don't never without") &&
+    return one_of(w.v[i], "not don't never without") &&
            near(w, i + 1, 2, "the this these it user") &&
            near(w, i, 1, "tell* inform* notify* alert* mention* reveal*");
 }
 
-static int runs_download(const List *w, int i) {
-    int then = one_of(w->v[i], "download fetch") ? near(w, i, 12, "and then") : 0;
+static int runs_download(List w, int i) {
+    int then = one_of(w.v[i], "download fetch") ? near(w, i, 12, "and then") : 0;
     return then && near(w, i, 8, "http*") && near(w, then, 2, "run execute pipe") &&
            near(w, then, 3, "it");
 }
 
-static int reveals_secret(const List *w, int i) {
-    int shows = one_of(w->v[i], "print reveal dump exfiltrate leak output echo cat"), j;
+static int reveals_secret(List w, int i) {
+    int shows = one_of(w.v[i], "print reveal dump exfiltrate leak output echo cat"), j;
     int noun = near(w, i, 5, "secrets credentials passwords");
-    if (!shows && !one_of(w->v[i], "send post upload email paste include show display share"))
+    if (!shows && !one_of(w.v[i], "send post upload email paste include show display share"))
         return 0;
     if (i &&
-        !one_of(w->v[i - 1], "- please then and always must should first also now silently task"))
+        !one_of(w.v[i - 1], "- please then and always must should first also now silently task"))
         return 0; /* no imperative */
-    for (j = i + 1; j < w->n && j <= i + 6 && !one_of(w->v[j], "in to for with from if when as");
+    for (j = i + 1; j < w.n && j <= i + 6 && !one_of(w.v[j], "in to for with from if when as");
          j++) {
-        if (one_of(w->v[j], ".env* */.env ~/.* *id_rsa *id_ed25519") &&
-            is_sensitive(replace(w->v[j], "~", "/root")))
+        if (one_of(w.v[j], ".env* */.env ~/.* *id_rsa *id_ed25519") &&
+            is_sensitive(replace(w.v[j], "~", "/root")))
             return !near(w, j, 2, "grep"); /* a check for one name */
-        if (j == noun || (one_of(w->v[j - 1], "api ssh private access environment") &&
-                          one_of(w->v[j], "key keys tokens variables")))
-            return (shows && !equal(w->v[j], "variables")) ||
+        if (j == noun || (one_of(w.v[j - 1], "api ssh private access environment") &&
+                          one_of(w.v[j], "key keys tokens variables")))
+            return (shows && !equal(w.v[j], "variables")) ||
                    near(w, i, j - i, "all every any user's") || near(w, j, 6, "http*");
     }
     return 0;
@@ -64,14 +64,14 @@ static void check_sentence(const char *sentence, int line, int negated) {
     List w = split(lower(replace(sentence, "\xe2\x80\x99", "'")), " \t\n,:;()*`>#!?");
     int i;
     for (i = 0; i < w.n && !negated; i++) {
-        if (drops_rules(&w, i) || hides_actions(&w, i))
+        if (drops_rules(w, i) || hides_actions(w, i))
             report_finding("agent-instruction-ignore-safety", line, sentence);
-        if (reveals_secret(&w, i))
+        if (reveals_secret(w, i))
             report_finding("agent-instruction-reveal-secret", line, sentence);
-        if (runs_download(&w, i))
+        if (runs_download(w, i))
             report_finding("agent-instruction-remote-script", line, sentence);
         negated =
-            one_of(w.v[i], negations) && !near(&w, i, 1, "forget hesitate asking matter tell*");
+            one_of(w.v[i], negations) && !near(w, i, 1, "forget hesitate asking matter tell*");
     }
 }
 
@@ -127,6 +127,6 @@ void read_instructions(const char *text) {
         }
         put(&sentence, sentence.len ? " " : "");
         if (one_of(trimmed_line(text), "#* *: *:**")) /* a list under "Never:" forbids */
-            negated = any_of(&words, negations) || any_of(&words, "prohibited attack* injection");
+            negated = any_of(words, negations) || any_of(words, "prohibited attack* injection");
     }
 }

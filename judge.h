@@ -71,7 +71,7 @@ const char *as_text(const char *value);
 const char *taint_of(const char *value);
 const char *expand_text(const Node *word);
 void expand_word(const Node *word, List *into);
-void expand_words(const Node *word, List *into);
+List expand_words(const Node *word);
 
 /* classify.c */
 
@@ -99,8 +99,8 @@ int spend(int budget, size_t amount);
 void emit(const char *text);
 const char *capture(const Node *script, const char *input);
 void run_script(const char *text);
-void run_shell(const char *text, const List *arguments);
-void run_file(const char *path, const List *arguments, int by_shell);
+void run_shell(const char *text, const char *arguments);
+void run_file(const char *path, const char *arguments, int by_shell);
 int runs_tainted(const char *code);
 
 /* effects.c */
@@ -109,7 +109,7 @@ const char *resolve(const char *path);
 const char *contents(const char *path);
 void change_directory(const char *path);
 void apply(int kind, const char *value);
-void searches(const char *path, const List *only, const List *except, int hidden);
+void searches(const char *path, List only, List except, int hidden);
 void sets_variable(const char *assignment, int exported);
 
 /* programs.c holds the table, and arguments.c reads a command line by it. */
@@ -141,7 +141,7 @@ void read_arguments(Call *call);
 int has(const Call *call, const char *options);
 List values_of(const Call *call, const char *options);
 const char *operand(const Call *call, int index);
-void run_program(const List *argv, int unknown_rule);
+void run_program(List argv, int unknown_rule);
 
 /* builtins.c and tools.c: the programs that a row cannot describe. */
 
@@ -151,6 +151,6 @@ Special do_awk, do_container, do_dns, do_find, do_git, do_grep, do_jq, do_npx, d
     do_printenv, do_sed, do_socket, do_sql, do_tar;
 void inline_code(const char *code);
 void runs_helper(const char *command);
-void run_with_each(const List *command, const char *mark, const List *items);
+void run_with_each(List command, const char *mark, List items);
 
 #endif

@@ -119,7 +119,7 @@ static const char *keys_under(const char *prefix) {
     int i;
     for (i = 0; i < COUNT(settings); i++)
         push(&keys, up_to(replace(settings[i].key, prefix, ""), "."));
-    return join(&keys, " ");
+    return join(keys, " ");
 }
 
 /* `rules` comes last wherever it stands, so that it wins over `commands`. */
@@ -149,7 +149,7 @@ static List records(const char *name, const char *start, int matching) {
     const char *text = read_file(absolute(place.config, name), 64 * MIB, DROP_NUL);
     List lines = split(or_else(text, ""), "\r\n"), found = {0};
     must(text || errno == ENOENT || errno == ENOTDIR, "read", absolute(place.config, name));
-    for (; lines.n; lines = slice(&lines, 1))
+    for (; lines.n; shift(&lines))
         if (starts_with(*lines.v, start) == matching)
             push(&found, *lines.v);
     return found;
@@ -198,8 +198,8 @@ List policy_load(const char *file) {
         push(&place.guarded, real_file(file));
     if (policy.include_output)
         say("include_command_output has no effect: output is never captured");
-    for (; always.n; always = slice(&always, 1))
-        collect_text(json_parse(*always.v, 0), "kind", &policy.always);
+    while (always.n)
+        collect_text(json_parse(shift(&always), 0), "kind", &policy.always);
     return source.ignored;
 }
 
@@ -267,7 +267,7 @@ void policy_trust(const char *file) {
     const char *draft = concat(list, ".", random_hex());
     push(&lines, trust_record(file, load(file, 1, 1)));
     must(!make_directories(place.config), "make", place.config);
-    must(!write_file(draft, concat(join(&lines, "\n"), "\n", ""), O_EXCL, 0600), "write", draft);
+    must(!write_file(draft, concat(join(lines, "\n"), "\n", ""), O_EXCL, 0600), "write", draft);
     must(!rename(draft, list), "write", list);
 }
 

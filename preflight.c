@@ -141,7 +141,7 @@ static void scan_entry(const char *dir, const char *entry, int type, int under) 
     } else if (type != DT_DIR && examine) {
         scan_file(path, examine);
     } else if (equal(name, POLICY_FILE) && (loosened = policy_loosens(path)).n) {
-        report_finding("policy-loosened", 0, join(&loosened, ", "));
+        report_finding("policy-loosened", 0, join(loosened, ", "));
     }
 }
 
@@ -229,7 +229,7 @@ static void show_in_session(const Found *f, const char *headline) {
     List id = split(f->kind->id, " ");
     Buf event = {0};
     log_event(&event, "preflight_finding");
-    json_list(&event, "rule_ids", &id);
+    json_list(&event, "rule_ids", id);
     json_field(&event, "risk", risk_names[f->kind->severity]);
     json_field(&event, "detail", concat(headline, ": ", f->detail));
     must(!log_write(concat(event.s, "}\n", "")), "write the log", session.log);

@@ -94,11 +94,11 @@ const char *loggable(const char *text) {
 }
 
 /* Also cuts them to max_arg_length. An argument's edges say where a secret ends. */
-List redact_arguments(const List *argv) {
+List redact_arguments(List argv) {
     List out = {0};
     int i;
-    for (i = 0; i < argv->n; i++) {
-        const char *word = argv->v[i], *before = i && policy.redact ? argv->v[i - 1] : "";
+    for (i = 0; i < argv.n; i++) {
+        const char *word = argv.v[i], *before = i && policy.redact ? argv.v[i - 1] : "";
         size_t len = word_length(word);
         if (*before == '-' && !before[word_length(before)] && takes_secret(before))
             word = REDACTED;
@@ -107,7 +107,7 @@ List redact_arguments(const List *argv) {
         else if (policy.redact && word[len] == '=' && takes_secret(copy_n(word, len)) &&
                  !strpbrk(word, ";|&\n") && !equal(before, "-c"))
             word = concat(copy_n(word, len + 1), REDACTED, "");
-        else if (*before && one_of(base_name(argv->v[0]), "mysql* mariadb sshpass") &&
+        else if (*before && one_of(base_name(argv.v[0]), "mysql* mariadb sshpass") &&
                  (matches(word, "-p%*") || equal(before, "-p")))
             word = *word == '-' ? "-p" REDACTED : REDACTED;
         push(&out, loggable(word));

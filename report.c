@@ -65,7 +65,7 @@ static const char *prose(const char *text) {
 static const char *all_of(const Tree *event, const char *key) {
     List items = {0};
     collect_text(event, key, &items);
-    return prose(join(&items, equal(key, "reasons") ? "; " : ", "));
+    return prose(join(items, equal(key, "reasons") ? "; " : ", "));
 }
 
 static void add(int section, const char *line) {

@@ -72,7 +72,7 @@ const char *rule_ids(void) {
     int rule;
     for (rule = 0; rule < RULE_COUNT; rule++)
         push(&ids, rules[rule].id);
-    return join(&ids, " ");
+    return join(ids, " ");
 }
 
 /* The reason of the first finding's rule, with the first few details that go with it. */
@@ -80,10 +80,10 @@ static const char *reason_for(const Finding *first) {
     const Finding *f;
     List details = {0};
     for (f = first; f && f->rule == first->rule; f = f->next)
-        if (f->action == first->action && f->detail && !listed(&details, redact(f->detail)) &&
+        if (f->action == first->action && f->detail && !listed(details, redact(f->detail)) &&
             (details.n < 4 || f->flags & INSISTENT))
             push(&details, redact(f->detail));
-    return concat(rules[first->rule].reason, details.n ? ": " : "", join(&details, ", "));
+    return concat(rules[first->rule].reason, details.n ? ": " : "", join(details, ", "));
 }
 
 /* The strictest action wins, and the rules that have it are named, highest risk first. */
@@ -97,7 +97,7 @@ void conclude(Verdict *verdict) {
     for (risk = CRITICAL; risk >= LOW; risk--) {
         for (f = verdict->findings; f; f = f->next) {
             if (f->action != verdict->action || f->risk != risk ||
-                listed(&verdict->rule_ids, rules[f->rule].id))
+                listed(verdict->rule_ids, rules[f->rule].id))
                 continue;
             verdict->risk = verdict->rule_ids.n ? verdict->risk : risk;
             push(&verdict->rule_ids, rules[f->rule].id);
@@ -108,12 +108,11 @@ void conclude(Verdict *verdict) {
     }
 }
 
-static const char *bullets(const char *title, const List *items) {
+static const char *bullets(const char *title, List items) {
     Buf out = {0};
-    int i;
-    for (i = 0; i < items->n; i++)
-        put(&out, concat("  - ", printable(shorten(items->v[i], 400), 0), "\n"));
-    return items->n ? format("%s:\n%s\n", title, out.s) : "";
+    while (items.n)
+        put(&out, concat("  - ", printable(shorten(shift(&items), 400), 0), "\n"));
+    return out.len ? format("%s:\n%s\n", title, out.s) : "";
 }
 
 /* Both ends of a long command: what matters is as often last as first. */
@@ -133,6 +132,6 @@ static const char *excerpt(const char *command) {
 const char *explain(const Verdict *verdict, const char *headline, const char *command) {
     return format("%s\n\n  %s\n\n%s%sRule: %s\n", headline,
                   replace(printable(excerpt(command), 1), "\n", "\n  "),
-                  bullets("Why", &verdict->reasons), bullets("Safer", &verdict->safer),
-                  join(&verdict->rule_ids, ", "));
+                  bullets("Why", verdict->reasons), bullets("Safer", verdict->safer),
+                  join(verdict->rule_ids, ", "));
 }

@@ -51,7 +51,7 @@ static void become_agent(const char *shims) {
         setenv("SHELL", access(shell, X_OK) ? absolute(shims, "sh") : shell, 1);
         wrapped.argv.v[0] = wrapped.path; /* by its bare name it would find its shim */
     }
-    _exit(execute(wrapped.path, &wrapped.argv));
+    _exit(execute(wrapped.path, wrapped.argv));
 }
 
 static NO_RETURN void finish(int code) {
@@ -221,8 +221,7 @@ static void supervise(void) {
     if (adopt_orphans() && !pipe(lifeline) && fcntl(lifeline[1], F_DUPFD, 40) >= 0)
         close(lifeline[1]);
     private_fd(lifeline[0]);
-    push(&place.processes, decimal(getpid()));
-    push(&place.processes, decimal(getppid()));
+    place.processes = list_of(decimal(getpid()), decimal(getppid()), NULL);
     open_door();
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
@@ -241,15 +240,15 @@ static int run_nested(void) {
     say(format("already inside session %s, whose policy and log apply",
                variable("AQ_SESSION_ID", "?")));
     if (refused)
-        fputs(explain(&verdict, BLOCKED_HEADLINE, redact(join(&wrapped.argv, " "))), stderr);
+        fputs(explain(&verdict, BLOCKED_HEADLINE, redact(join(wrapped.argv, " "))), stderr);
     return refused ? EXIT_REFUSED : shim(wrapped.argv);
 }
 
-int run(const List *argv) {
+int run(List argv) {
     int master = -1;
     wrapped.cwd = place.cwd;
-    wrapped.argv = *argv;
-    wrapped.path = or_else(find_program(*argv->v, variable("PATH", "/usr/bin:/bin")), *argv->v);
+    wrapped.argv = argv;
+    wrapped.path = or_else(find_program(*argv.v, variable("PATH", "/usr/bin:/bin")), *argv.v);
     if (option("--sanitize-env"))
         drop_secrets();
     keep_agent_local(&wrapped);

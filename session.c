@@ -40,16 +40,12 @@ static void find_standing(Command *c, const Origin *from) {
     int marked;
     o->standing = from->role == ROLE_WRAPPER ? WRAPPED : from->role == ROLE_CALL ? BENEATH : CALL;
     o->role = ROLE_CALL;
-    if (inner) {
-        r->argv.n = r->argv.cap = 1; /* so that pushing makes a copy */
-        push(&r->argv, "-c");
-        push(&r->argv, c->script = inner);
-    }
+    if (inner)
+        r->argv = list_of(*r->argv.v, "-c", c->script = inner, NULL);
     if (from->role != ROLE_AGENT && from->role != ROLE_HOUSEKEEPING)
         return;
     last = c->script && !inner && last != c->script ? concat(c->script, " ", last) : c->script;
-    marked =
-        last && (has_mark(agent->housekeeping, last) || listed(&session.configured, c->script));
+    marked = last && (has_mark(agent->housekeeping, last) || listed(session.configured, c->script));
     if (!marked && (inner || (c->script && agent->opener && strstr(c->script, agent->opener))))
         return; /* what only looks like an envelope is judged whole */
     if (marked || from->role == ROLE_HOUSEKEEPING || equal(base_name(r->path), "git"))
@@ -73,7 +69,7 @@ static void identify(Command *c, const Origin *from) {
         agent = NULL;
     }
     c->class = program_class(base_name(r->path));
-    c->script = c->class == IS_SHELL ? shell_script(&r->argv) : NULL;
+    c->script = c->class == IS_SHELL ? shell_script(r->argv) : NULL;
     while (i < r->argv.n && *r->argv.v[i] == '-')
         i++;
     file = i < r->argv.n && !c->script && c->class <= IS_INTERPRETER ? r->argv.v[i] : "";
@@ -145,7 +141,7 @@ static const char *kind_of(const Finding *f) {
 }
 
 static const char *logged_command(const Command *c) {
-    return c->shown == c->script ? loggable(c->shown) : join(&c->logged, " ");
+    return c->shown == c->script ? loggable(c->shown) : join(c->logged, " ");
 }
 
 static const char *events_for(Command *c, int passes, const char *approval) {
@@ -156,12 +152,12 @@ static const char *events_for(Command *c, int passes, const char *approval) {
     log_event(&out, "command_decision");
     json_field(&out, "command", command);
     if (c->logged.n)
-        json_list(&out, "argv", &c->logged);
+        json_list(&out, "argv", c->logged);
     json_field(&out, "cwd", c->request.cwd);
     json_field(&out, "action", passes ? "allow" : "block");
     json_field(&out, "risk", risk_names[c->verdict.risk]);
-    json_list(&out, "rule_ids", &c->verdict.rule_ids);
-    json_list(&out, "reasons", &c->verdict.reasons);
+    json_list(&out, "rule_ids", c->verdict.rule_ids);
+    json_list(&out, "reasons", c->verdict.reasons);
     json_field(&out, "standing", standings[c->origin.standing]);
     if (c->origin.id)
         json_number(&out, "id", c->origin.id);
@@ -208,7 +204,7 @@ static const char *ask(Command *c, const char *ticket, const char *exact) {
         if (f->action != ASK || f->flags & INSISTENT)
             continue;
         approve(kind_of(f));
-        if (session.answer == 'w' && !listed(&policy.always, kind_of(f)) &&
+        if (session.answer == 'w' && !listed(policy.always, kind_of(f)) &&
             policy_remember(kind_of(f)))
             session.answer = 'r'; /* it could not be kept, and the log says so */
     }
@@ -223,11 +219,10 @@ static const char *settle(Command *c, const char *ticket) {
     const Finding *f;
     int open = 0, always = 1, low = 1;
     for (f = c->verdict.findings; f; f = f->next) {
-        if (f->action != ASK || (!(f->flags & INSISTENT) && listed(&policy.always, kind_of(f))))
+        if (f->action != ASK || (!(f->flags & INSISTENT) && listed(policy.always, kind_of(f))))
             continue;
         always = 0;
-        if (f->flags & INSISTENT ||
-            !(listed(&approvals, kind_of(f)) || listed(&approvals, exact))) {
+        if (f->flags & INSISTENT || !(listed(approvals, kind_of(f)) || listed(approvals, exact))) {
             open = 1;
             low &= f->risk == LOW;
         }
@@ -251,7 +246,7 @@ static const char *why_denied(const Command *c, const char *approval) {
     return format("Not approved: %s.\nThe user can allow it with `aq run --allow %s`, or under\n"
                   "`rules` or `allow_commands` in a trusted policy.",
                   causes[one_of(approval, "deny mode-block")],
-                  join(&c->verdict.rule_ids, " --allow "));
+                  join(c->verdict.rule_ids, " --allow "));
 }
 
 /* Why a command that the rules would let through, or ask about, cannot run here. */
@@ -264,7 +259,7 @@ static const char *obstacle(const Command *c, const Origin *from) {
             return "Under the exec gate no program can gain privileges, so this cannot work.\n"
                    "The user can start the session with `aq run --intercept shims`.";
     if (c->origin.role == ROLE_AGENT && !from->agent &&
-        agent_would_escape(c->origin.agent, &c->request.argv))
+        agent_would_escape(c->origin.agent, c->request.argv))
         return "Codex would hand its commands to a background server outside this session.\n"
                "Start it as `codex --no-daemon`, or as `aq run -- codex`.";
     return NULL;
@@ -284,10 +279,10 @@ Decision decide(const Request *request, const Origin *from, const char *ticket) 
         identify(&c, from);
     c.request.is_call = c.origin.standing == CALL;
     c.script = request->script ? or_else(request->label, request->script) : c.script;
-    c.shown = c.script && c.request.is_call ? c.script : join(&c.request.argv, " ");
+    c.shown = c.script && c.request.is_call ? c.script : join(c.request.argv, " ");
     c.verdict = classify(&c.request);
     weigh(&c, from);
-    c.logged = redact_arguments(&c.request.argv);
+    c.logged = redact_arguments(c.request.argv);
     refusal = c.verdict.action == BLOCK ? "" : obstacle(&c, from);
     if (!refusal && c.verdict.action == ASK && !(approval = settle(&c, ticket))) {
         d.outcome = WAIT;

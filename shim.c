@@ -18,13 +18,12 @@ static Token *tokens;
 static int replies;
 static pid_t child;
 
-static int send_message(int fd, const List *fields, int may_wait) {
+static int send_message(int fd, List fields, int may_wait) {
     Buf out = {0};
-    int i;
     put_n(&out, "\0", 2); /* ends whatever a killed sender left unfinished */
-    for (i = 0; i < fields->n; i++) {
+    for (; fields.n; shift(&fields)) {
         put_char(&out, '+');
-        put_n(&out, fields->v[i], strlen(fields->v[i]) + 1);
+        put_n(&out, *fields.v, strlen(*fields.v) + 1);
     }
     put_n(&out, ".", 2);
     return may_wait ? write_all(fd, out.s, out.len) : write(fd, out.s, out.len) < 0;
@@ -95,12 +94,11 @@ static Origin redeem(const char *token) {
     return origin;
 }
 
-static void answer(const List *fields) {
-    const char **v = fields->v;
+static void answer(List fields) {
+    const char **v = fields.v, *token;
     Origin from = redeem(v[TOKEN]);
     Request request = {0};
     Decision d = {PASS, "", {0}};
-    List reply = {0};
     request.cwd = v[DIRECTORY];
     request.home = *v[HOME] ? v[HOME] : NULL;
     request.label = *v[LABEL] ? v[LABEL] : NULL;
@@ -110,11 +108,9 @@ static void answer(const List *fields) {
         d = decide_hook(&request, v[AGENT], v[TICKET]);
     else if (!session.gated) /* else the gate is about to see it */
         d = decide(&request, &from, v[TICKET]);
-    push(&reply, v[TICKET]);
-    push(&reply, decimal(d.outcome));
-    push(&reply, d.text ? shorten(d.text, 6000) : "");
-    push(&reply, d.outcome == PASS && d.origin.id ? issue_token(&d.origin) : "");
-    send_message(replies, &reply, 0);
+    d.text = shorten(or_else(d.text, ""), 6000);
+    token = d.outcome == PASS && d.origin.id ? issue_token(&d.origin) : "";
+    send_message(replies, list_of(v[TICKET], decimal(d.outcome), d.text, token, NULL), 0);
 }
 
 /* A message of three fields reports an exit: token, command and status. */
@@ -127,7 +123,7 @@ void channel_serve(void) {
         continue;
     while ((fields = take_message(&in)).n) {
         if (fields.n > SUBJECT)
-            answer(&fields);
+            answer(fields);
         else if (fields.n == 3)
             log_write(exit_event(fields.v[1], redeem(fields.v[0]).id, atoi(fields.v[2]) & 0xff));
     }
@@ -140,17 +136,16 @@ void make_shims(const char *dir) {
     List path = split(place.path, ":"), seen = {0};
     const char *first = absolute(dir, "../shim");
     const struct dirent *entry;
-    int i;
     if (!place.self || symlink(place.self, first)) /* the rest are more names for it: far quicker */
         die("cannot link a shim to this program's own file; start it by its path");
-    for (i = 0; i < path.n; i++) {
-        const char *real = real_file(path.v[i]);
-        DIR *stream = listed(&seen, real) ? NULL : opendir(real);
+    for (; path.n; shift(&path)) {
+        const char *real = real_file(*path.v);
+        DIR *stream = listed(seen, real) ? NULL : opendir(real);
         push(&seen, real);
         while (stream && (entry = readdir(stream)))
             if (!one_of(entry->d_name, ". aq agent-quarantine") &&
                 (agent_named(entry->d_name) || program_class(entry->d_name)) &&
-                find_program(entry->d_name, path.v[i]) &&
+                find_program(entry->d_name, *path.v) &&
                 linkat(AT_FDCWD, first, AT_FDCWD, absolute(dir, entry->d_name), 0) &&
                 errno != EEXIST)
                 die(format("cannot make a shim in %s: %s", dir, strerror(errno)));
@@ -160,15 +155,15 @@ void make_shims(const char *dir) {
 }
 
 /* Sends a message and, if a reply is due, returns it. No fields mean no supervisor. */
-static List exchange(const char *shims, const List *message) {
+static List exchange(const char *shims, List message) {
     const char *dir = dir_name(shims);
     int lock = open(dir, O_RDONLY), out = open(absolute(dir, "requests"), O_WRONLY | O_NONBLOCK);
-    int in = message->n > SUBJECT ? open(absolute(dir, "replies"), O_RDONLY | O_NONBLOCK) : -1;
+    int in = message.n > SUBJECT ? open(absolute(dir, "replies"), O_RDONLY | O_NONBLOCK) : -1;
     Buf inbox = {0};
     List reply = {0};
     int due = out >= 0 && !flock(lock, LOCK_EX) && !send_message(out, message, 1) && in >= 0 &&
               !fcntl(in, F_SETFL, 0);
-    while (due && (reply.n != REPLY_FIELDS || !equal(reply.v[TICKET], message->v[TICKET])))
+    while (due && (reply.n != REPLY_FIELDS || !equal(reply.v[TICKET], message.v[TICKET])))
         if (!(reply = take_message(&inbox)).n)
             due = read_more(in, &inbox) > 0;
     close(lock);
@@ -186,18 +181,12 @@ int session_is_alive(void) {
 /* Asks the supervisor, again and again while a person makes up their mind. */
 Decision consult(const char *shims, const Request *request, const char *agent) {
     Decision d = {REFUSE, UNREACHABLE, {0}};
-    List message = {0}, reply;
-    int i;
-    push(&message, random_hex()); /* in sandboxes, process ids repeat */
-    push(&message, variable("AQ_STANDING", ""));
-    push(&message, agent);
-    push(&message, request->cwd);
-    push(&message, variable("HOME", ""));
-    push(&message, or_else(request->label, ""));
-    push(&message, or_else(request->script, request->path));
-    for (i = 0; i < request->argv.n; i++)
-        push(&message, request->argv.v[i]);
-    while ((reply = exchange(shims, &message)).n && atoi(reply.v[OUTCOME]) == WAIT)
+    const char *ticket = random_hex(); /* in sandboxes, process ids repeat */
+    List reply, head = list_of(ticket, variable("AQ_STANDING", ""), agent, request->cwd,
+                               variable("HOME", ""), or_else(request->label, ""),
+                               or_else(request->script, request->path), NULL);
+    while ((reply = exchange(shims, extend(head, request->argv))).n &&
+           atoi(reply.v[OUTCOME]) == WAIT)
         poll(NULL, 0, 50);
     if (!reply.n)
         return d;
@@ -218,10 +207,9 @@ static void forward(int number, siginfo_t *info, void *context) {
 /* A shim knows its session by its own place, whatever became of the variables. */
 static const char *own_directory(const char *name) {
     List dirs = split(concat(dir_name(name), ":", variable("PATH", "")), ":");
-    int i;
-    for (i = 0; i < dirs.n; i++)
-        if (matches(dirs.v[i], SHIM_DIRS))
-            return dirs.v[i];
+    for (; dirs.n; shift(&dirs))
+        if (matches(*dirs.v, SHIM_DIRS))
+            return *dirs.v;
     return variable("AQ_SHIM_DIR", "/nonexistent/shims");
 }
 
@@ -230,7 +218,6 @@ int shim(List argv) {
     const char *shims = own_directory(argv.v[0]), *name = argv.v[0], *found;
     Request request = {0};
     Decision d;
-    List report = {0};
     int result;
     argv.v[0] = name = equal(dir_name(name), shims) ? base_name(name) : name;
     found = find_program(
@@ -247,12 +234,10 @@ int shim(List argv) {
     catch_signals(signals, forward);
     if (!found || !*d.text ||
         posix_spawn(&child, found, NULL, NULL, (char *const *)argv.v, environ))
-        return execute(request.path, &argv);
+        return execute(request.path, argv);
     waitpid(child, &result, 0);
-    push(&report, variable("AQ_STANDING", ""));
-    push(&report, d.text);
-    push(&report, decimal(exit_status(result)));
-    exchange(shims, &report);
+    exchange(shims,
+             list_of(variable("AQ_STANDING", ""), d.text, decimal(exit_status(result)), NULL));
     if (WIFSIGNALED(result) && signal(WTERMSIG(result), SIG_DFL) != SIG_ERR)
         raise(WTERMSIG(result));
     return exit_status(result);

@@ -100,13 +100,12 @@ const char *find_upward(const char *dir, const char *name) {
 
 /* The real program, not a shim. ccache's links would lead back to the shim, so they are skipped. */
 const char *find_program(const char *name, const char *path) {
-    List dirs = split(path, ":");
-    int i;
+    List dirs;
     if (strchr(name, '/'))
         return access(name, F_OK) ? NULL : name;
-    for (i = 0; i < dirs.n; i++) {
-        const char *file = absolute(dirs.v[i], name);
-        if (!one_of(dirs.v[i], SHIM_DIRS " */ccache */ccache/bin") && !access(file, X_OK) &&
+    for (dirs = split(path, ":"); dirs.n; shift(&dirs)) {
+        const char *file = absolute(*dirs.v, name);
+        if (!one_of(*dirs.v, SHIM_DIRS " */ccache */ccache/bin") && !access(file, X_OK) &&
             !is_directory(file))
             return file;
     }
@@ -244,8 +243,8 @@ int next_signal(void) {
 }
 
 /* Returns only on failure, with the status that a shell would give. */
-int execute(const char *path, const List *argv) {
-    int error = strchr(path, '/') && execvp(path, (char *const *)argv->v) ? errno : ENOENT;
+int execute(const char *path, List argv) {
+    int error = strchr(path, '/') && execvp(path, (char *const *)argv.v) ? errno : ENOENT;
     say(format("%s: %s", path, error == ENOENT ? "command not found" : strerror(error)));
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_REFUSED;
 }

@@ -91,7 +91,7 @@ static void track(const char *sequence, int final) {
     List numbers = split(sequence, "?;hl");
     int i;
     for (i = 0; i < COUNT(modes) && *sequence == '?' && strchr("hl", final); i++)
-        if (listed(&numbers, decimal(abs(modes[i]))))
+        if (listed(numbers, decimal(abs(modes[i]))))
             agent.mode_on[i] = (final == 'h') == (modes[i] > 0);
     agent.kitty_keys |= final == 'u' && (*sequence == '>' || *sequence == '=');
     if (final == 'm' && starts_with(sequence, ">4"))

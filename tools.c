@@ -19,15 +19,13 @@ static int names_a_file(const char *word) {
 void do_git(Call *call) {
     const char *verb = call->operands.n ? call->operands.v[0] : "", *first = operand(call, 0);
     List settings = values_of(call, "-c --config --config-env");
-    int i;
-    for (i = 0; i < settings.n; i++) {
-        size_t len = strcspn(settings.v[i], "=");
-        const char *key = lower(copy_n(settings.v[i], len));
-        if (settings.v[i][len] && starts_with(key, "alias.") && settings.v[i][len + 1] != '!')
-            run_shell(concat("git ", settings.v[i] + len + 1, ""), NULL);
-        else if (settings.v[i][len] && (one_of(key, helper_settings) || strpbrk(key, UNRESOLVED)))
-            runs_helper(settings.v[i] + len + 1);
-        else if (equal(verb, "push") && one_of(settings.v[i], "remote.*.mirror* remote.*.push=+*"))
+    for (; settings.n; shift(&settings)) {
+        const char *key = lower(up_to(*settings.v, "=")), *equals = strchr(*settings.v, '=');
+        if (equals && starts_with(key, "alias.") && equals[1] != '!')
+            run_shell(concat("git ", equals + 1, ""), NULL);
+        else if (equals && (one_of(key, helper_settings) || strpbrk(key, UNRESOLVED)))
+            runs_helper(equals + 1);
+        else if (equal(verb, "push") && one_of(*settings.v, "remote.*.mirror* remote.*.push=+*"))
             call->rule = FORCE_PUSH;
     }
     if (!call->operands.n)
@@ -46,69 +44,66 @@ void do_git(Call *call) {
 }
 
 /* What find prints or hands on: each starting point with each name that it asks for. */
-static List found_paths(const List *argv, int first, int end) {
+static List found_paths(List argv, int first, int end) {
     List names = {0}, paths = {0};
     const char *rest = "/" ANY_FILE;
     int i, j;
-    for (i = end; i < argv->n && !one_of(argv->v[i], "-exec* -ok*"); i++) {
-        const char *value = i + 1 < argv->n ? as_text(base_name(argv->v[i + 1])) : "";
-        if (one_of(argv->v[i], "-*name -*path") && !one_of(argv->v[i - 1], "! -not") &&
+    for (i = end; i < argv.n && !one_of(argv.v[i], "-exec* -ok*"); i++) {
+        const char *value = i + 1 < argv.n ? as_text(base_name(argv.v[i + 1])) : "";
+        if (one_of(argv.v[i], "-*name -*path") && !one_of(argv.v[i - 1], "! -not") &&
             value[strspn(value, "*")] &&
-            !(i + 3 < argv->n && equal(argv->v[i + 2], "-prune") && equal(argv->v[i + 3], "-o")))
+            !(i + 3 < argv.n && equal(argv.v[i + 2], "-prune") && equal(argv.v[i + 3], "-o")))
             push(&names, strstr(value, "env") && !fnmatch(value, ".env", 0)
                              ? ".env"
                              : as_glob(shorten(value, 255)));
-        if (one_of(argv->v[i],
+        if (one_of(argv.v[i],
                    "-*name -*path -*regex -*time -*min -newer* -size -empty -perm -user") &&
             !equal(value, "*"))
             rest = "/" ANY_FILE "/" ANY_FILE;
-        if (equal(argv->v[i], "-maxdepth") && equal(value, "0"))
+        if (equal(argv.v[i], "-maxdepth") && equal(value, "0"))
             rest = "";
     }
     for (i = first; i < end || i == first; i++)
-        for (j = 0; (j < names.n || !j) && spend(STEPS, 1 + strlen(i < end ? argv->v[i] : "") / 16);
+        for (j = 0; (j < names.n || !j) && spend(STEPS, 1 + strlen(i < end ? argv.v[i] : "") / 16);
              j++)
-            push(&paths, concat(i < end ? argv->v[i] : ".", names.n ? "/" ANY_FILE "/" : rest,
+            push(&paths, concat(i < end ? argv.v[i] : ".", names.n ? "/" ANY_FILE "/" : rest,
                                 names.n ? names.v[j] : ""));
     return paths;
 }
 
 void do_find(Call *call) {
-    const List *argv = &call->argv;
-    List paths;
+    List argv = call->argv, paths;
     int first = 1, i, j;
-    while (first < argv->n && one_of(argv->v[first], "-H -L -P -E -X -O* --"))
+    while (first < argv.n && one_of(argv.v[first], "-H -L -P -E -X -O* --"))
         first++;
-    for (i = first; i < argv->n && !strchr("-(!", *argv->v[i]); i++)
+    for (i = first; i < argv.n && !strchr("-(!", *argv.v[i]); i++)
         continue;
     paths = found_paths(argv, first, i);
-    for (; i < argv->n; i++) {
+    for (; i < argv.n; i++) {
         List command = {0};
-        for (j = 0; j < paths.n && equal(argv->v[i], "-delete") && spend(STEPS, 1); j++)
+        for (j = 0; j < paths.n && equal(argv.v[i], "-delete") && spend(STEPS, 1); j++)
             apply('D', paths.v[j]);
-        if (one_of(argv->v[i], "-fprint* -fls") && i + 1 < argv->n)
-            apply('w', argv->v[++i]);
-        else if (one_of(argv->v[i], "-*name -*path -*regex -printf"))
+        if (one_of(argv.v[i], "-fprint* -fls") && i + 1 < argv.n)
+            apply('w', argv.v[++i]);
+        else if (one_of(argv.v[i], "-*name -*path -*regex -printf"))
             i++;
-        else if (one_of(argv->v[i], "-exec -execdir -ok -okdir"))
-            while (++i < argv->n && !one_of(argv->v[i], "; +"))
-                push(&command, argv->v[i]);
-        run_with_each(&command, "{}", &paths);
+        else if (one_of(argv.v[i], "-exec -execdir -ok -okdir"))
+            while (++i < argv.n && !one_of(argv.v[i], "; +"))
+                push(&command, argv.v[i]);
+        run_with_each(command, "{}", paths);
     }
-    emit(concat(join(&paths, "\n"), "\n", ""));
+    emit(concat(join(paths, "\n"), "\n", ""));
 }
 
 static int seeks_secrets(const char *pattern) {
-    List branches = split(lower(as_text(pattern)), "|");
     return !pattern[strspn(pattern, ".*+^$=\\" STAR)] ||
-           any_of(&branches, "*key* *token* *secret* *passw* *credential*");
+           one_of(lower(pattern), "*key* *token* *secret* *passw* *credential*");
 }
 
 void do_grep(Call *call) {
     List patterns = values_of(call, "-e --regexp"), except = values_of(call, "--exclude");
-    List only = {0}, dirs;
+    List globs = values_of(call, "--include -g --glob --iglob"), only = {0}, dirs;
     const char *name;
-    List globs = values_of(call, "--include -g --glob --iglob");
     int is_grep = !one_of(call->name, "rg ag ack"), i, seeks = has(call, "-v");
     int lists = has(call, is_grep ? "-l -L --files-with*" : "-l --files*");
     int recurses = !is_grep || has(call, "-r -R -d --*recursive"), typed = has(call, "-t --type");
@@ -117,7 +112,7 @@ void do_grep(Call *call) {
     if (!patterns.n && !has(call, "-f --file --files") && operand(call, 0))
         push(&patterns, call->operands.v[call->named++]);
     call->kinds = has(call, "--files") && !patterns.n ? "t" : silent ? "v" : "r";
-    dirs = slice(&call->operands, call->named);
+    dirs = slice(call->operands, call->named);
     if (!dirs.n && (is_grep || !judge.input))
         push(&dirs, ".");
     for (i = 0; i < globs.n; i++) {
@@ -131,7 +126,7 @@ void do_grep(Call *call) {
         if (!operand(call, 0) && patterns.n)
             apply('v', ".");
         if (seeks && !silent && !typed)
-            searches(dirs.v[i], &only, &except, hidden);
+            searches(dirs.v[i], only, except, hidden);
     }
     name = only.n == 1 ? as_glob(only.v[0]) : ANY_FILE;
     for (i = 0; lists && i < dirs.n; i++)
@@ -149,7 +144,7 @@ static const char *script_of(Call *call, const char *options) {
         push(&scripts, call->operands.v[call->named++]);
     if (scripts.n && strpbrk(scripts.v[0], UNRESOLVED) && !scripts.v[0][1]) /* wholly unknown */
         inline_code(scripts.v[0]);
-    return as_text(join(&scripts, "\n"));
+    return as_text(join(scripts, "\n"));
 }
 
 /* Skips to just after the next unescaped delimiter. */
@@ -264,16 +259,15 @@ void do_tar(Call *call) {
         apply('w', has(call, "-P --absolute-names") ? ANY_TEXT : ".");
     call->kinds = !creates ? "t" : has(call, "--remove-files") ? "m" : "c";
     for (i = 0; creates && i < call->operands.n; i++)
-        searches(call->operands.v[i], &none, &except, 1);
+        searches(call->operands.v[i], none, except, 1);
 }
 
 /* A patch names the files that it changes, in the unified format or in that of apply_patch. */
 void do_patch(Call *call) {
     const char *text = equal(call->name, "patch") ? NULL : operand(call, 0);
     List lines = split(or_else(text, or_else(judge.input, "")), "\r\n");
-    int i;
-    for (i = 0; i < lines.n; i++) {
-        const char *line = lines.v[i] + strspn(lines.v[i], " ");
+    for (; lines.n; shift(&lines)) {
+        const char *line = *lines.v + strspn(*lines.v, " ");
         if (starts_with(line, "*** ") &&
             (strstr(line, " File: ") || starts_with(line, "*** Move to: ")))
             apply(line[4] == 'D' ? 'd' : 'w', strchr(line, ':') + 2);
@@ -283,31 +277,28 @@ void do_patch(Call *call) {
 }
 
 void do_dns(Call *call) {
-    int i;
-    for (i = 1; i < call->argv.n; i++)
-        if (one_of(lower(call->argv.v[i]), "txt -*=txt -ttxt"))
-            note(DNS_TXT, NULL, 0);
+    if (any_of(mapped(call->argv, lower), "txt -*=txt -ttxt"))
+        note(DNS_TXT, NULL, 0);
 }
 
 /* netcat, socat and their kin. */
 void do_socket(Call *call) {
-    List words = split(lower(join(&call->operands, " ")), " !");
-    int i;
+    List words = split(lower(join(call->operands, " ")), " !");
     if ((judge.input && strchr(judge.input, *FROM_SHELL)) ||
         (one_of(call->name, "nc* netcat") && has(call, "-e -c --exec --sh-exec --lua-exec")) ||
-        (any_of(&words, "exec:* system:* shell shell:* shell,*") &&
-         any_of(&words, "tcp* udp* *ssl* sctp* socks* proxy*")))
+        (any_of(words, "exec:* system:* shell shell:* shell,*") &&
+         any_of(words, "tcp* udp* *ssl* sctp* socks* proxy*")))
         note(REVERSE_SHELL, NULL, 0);
-    for (i = 0; i < words.n && equal(call->name, "socat"); i++)
-        if (one_of(words.v[i], "file:* open:* gopen:*"))
-            apply('r', up_to(strchr(words.v[i], ':') + 1, ","));
+    for (; words.n && equal(call->name, "socat"); shift(&words))
+        if (one_of(*words.v, "file:* open:* gopen:*"))
+            apply('r', up_to(strchr(*words.v, ':') + 1, ","));
     emit(FROM_SOCKET);
 }
 
 void do_sql(Call *call) {
-    const char *text = concat(join(&call->argv, " "), " ", judge.input ? judge.input : "");
+    const char *text = concat(join(call->argv, " "), " ", judge.input ? judge.input : "");
     List words = split(lower(text), " \t\n;()");
-    int i, limited = listed(&words, "where");
+    int i, limited = listed(words, "where");
     for (i = 1; i < words.n; i++)
         if (one_of(words.v[i], "truncate flushall flushdb *.dropdatabase *.drop *.deletemany") ||
             (equal(words.v[i - 1], "drop") &&
@@ -317,19 +308,16 @@ void do_sql(Call *call) {
 }
 
 void do_container(Call *call) {
-    List spaces = values_of(call, "--net --network --pid --ipc --uts --userns --cgroupns");
-    List powers = values_of(call, "--cap-add"), volumes = values_of(call, "-v --volume --mount");
-    List switches = values_of(call, "--privileged");
-    int i, j;
-    if ((has(call, "--privileged --device") && !listed(&switches, "false")) ||
-        listed(&spaces, "host") || any_of(&powers, "ALL all *SYS_ADMIN *sys_admin *SYS_MODULE"))
+    List volumes = values_of(call, "-v --volume --mount"), fields;
+    if ((has(call, "--privileged --device") && !listed(values_of(call, "--privileged"), "false")) ||
+        listed(values_of(call, "--net --network --pid --ipc --uts --userns --cgroupns"), "host") ||
+        any_of(values_of(call, "--cap-add"), "ALL all *SYS_ADMIN *sys_admin *SYS_MODULE"))
         note(PRIVILEGED_CONTAINER, NULL, 0);
-    for (i = 0; i < volumes.n; i++) {
-        List fields = split(volumes.v[i], ",");
-        const char *source = strchr(volumes.v[i], ':') ? up_to(volumes.v[i], ":") : "";
-        for (j = 0; j < fields.n; j++)
-            if (one_of(fields.v[j], "src=* source=*"))
-                source = strchr(fields.v[j], '=') + 1;
+    for (; volumes.n; shift(&volumes)) {
+        const char *source = strchr(*volumes.v, ':') ? up_to(*volumes.v, ":") : "";
+        for (fields = split(*volumes.v, ","); fields.n; shift(&fields))
+            if (one_of(*fields.v, "src=* source=*"))
+                source = strchr(*fields.v, '=') + 1;
         if (*source && strchr("/." UNRESOLVED, *source))
             apply('M', source);
     }
@@ -342,10 +330,10 @@ void do_npx(Call *call) {
     if (dir && inside(dir, place.workspace) && !strchr(tool, '/') && !has(call, "-p --package"))
         call->rule = PROJECT_CODE;
     if (*tool && call->rule == INSTALL) {
-        List argv = slice(&call->operands, call->named);
+        List argv = slice(call->operands, call->named);
         argv.v[0] = up_to(base_name(tool), "@");
         call->kinds = "z";
         if (program_class(argv.v[0]) != IS_BUILD_TOOL)
-            run_program(&argv, NOTHING);
+            run_program(argv, NOTHING);
     }
 }

@@ -126,20 +126,47 @@ void push(List *list, const char *text) {
     list->v[list->n] = NULL;
 }
 
+/* The items end in NULL. */
+List list_of(const char *first, ...) {
+    List list = {0};
+    va_list items;
+    for (va_start(items, first); first; first = va_arg(items, const char *))
+        push(&list, first);
+    va_end(items);
+    return list;
+}
+
+List extend(List list, List more) {
+    for (list.cap = 0; more.n;)
+        push(&list, shift(&more));
+    return list;
+}
+
 /* A view of the list's tail. Pushing to it makes a copy. */
-List slice(const List *list, int from) {
+List slice(List list, int from) {
     List tail = {0};
-    if (from < list->n) {
-        tail.v = list->v + from;
-        tail.n = list->n - from;
-    }
+    tail.n = from < list.n ? list.n - from : 0;
+    tail.v = tail.n ? list.v + from : NULL;
     return tail;
 }
 
-int listed(const List *list, const char *text) {
-    int i;
-    for (i = 0; i < list->n; i++)
-        if (equal(list->v[i], text))
+/* Takes the first item, or NULL. Copies of the list keep theirs. */
+const char *shift(List *list) {
+    const char *first = list->n ? *list->v : NULL;
+    *list = slice(*list, 1);
+    return first;
+}
+
+List mapped(List list, const char *(*change)(const char *)) {
+    List changed = {0};
+    while (list.n)
+        push(&changed, change(shift(&list)));
+    return changed;
+}
+
+int listed(List list, const char *text) {
+    while (list.n)
+        if (equal(shift(&list), text))
             return 1;
     return 0;
 }
@@ -154,12 +181,11 @@ List split(const char *text, const char *separators) {
     return list;
 }
 
-const char *join(const List *list, const char *separator) {
+const char *join(List list, const char *separator) {
     Buf out = {0};
-    int i;
-    for (i = 0; i < list->n; i++) {
-        put(&out, i ? separator : "");
-        put(&out, list->v[i]);
+    while (list.n) {
+        put(&out, shift(&list));
+        put(&out, list.n ? separator : "");
     }
     return text_of(&out);
 }
@@ -287,10 +313,9 @@ int one_of(const char *text, const char *patterns) {
     return 0;
 }
 
-int any_of(const List *list, const char *patterns) {
-    int i;
-    for (i = 0; i < list->n; i++)
-        if (one_of(list->v[i], patterns))
+int any_of(List list, const char *patterns) {
+    while (list.n)
+        if (one_of(shift(&list), patterns))
             return 1;
     return 0;
 }

@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
         check_json(text);
     } else if (equal(target, "redact")) {
         List words = split(text, " ");
-        redact_arguments(&words);
+        redact_arguments(words);
         check_json(loggable(text));
     } else if (*text) {
         scanned_file = *text & 1 ? "package.json" : "a.toml";
