@@ -87,7 +87,6 @@ static int do_run(void) {
 static int do_check(void) {
     Request request = {0};
     Verdict verdict;
-    Buf out = {0};
     const char *text;
     if (!option("-c") == !operands.n)
         die("check takes either -c SCRIPT or -- COMMAND...");
@@ -98,17 +97,12 @@ static int do_check(void) {
                       !shell_script(operands);
     load_policy(0);
     verdict = classify(&request);
-    put(&out, "{");
-    json_field(&out, "action", action_names[verdict.action]);
-    json_field(&out, "risk", risk_names[verdict.risk]);
-    json_list(&out, "rule_ids", verdict.rule_ids);
-    json_list(&out, "reasons", verdict.reasons);
-    json_list(&out, "safer_alternatives", verdict.safer);
-    put(&out, "}\n");
-    text = option("--json")
-               ? out.s
-               : explain(&verdict, concat("Verdict: ", action_names[verdict.action], ""),
-                         or_else(request.script, join(operands, " ")));
+    if (option("--json"))
+        text = json_line(verdict_fields(&verdict, verdict.action),
+                         json_fields("safer_alternatives=%s", json_list(verdict.safer)));
+    else
+        text = explain(&verdict, concat("Verdict: ", action_names[verdict.action], ""),
+                       or_else(request.script, join(operands, " ")));
     must(!write_all(1, text, strlen(text)), "write", "the output");
     return verdict.action;
 }

@@ -257,6 +257,7 @@ extern const char *const action_names[3], *const risk_names[4];
 int rule_named(const char *id);
 const char *rule_ids(void);
 void conclude(Verdict *verdict);
+const char *verdict_fields(const Verdict *verdict, int action);
 const char *explain(const Verdict *verdict, const char *headline, const char *command);
 
 /* policy.c: the settings in force, and the places that they speak of. */
@@ -312,12 +313,12 @@ const char *literal_word(const char *text);
 
 /* audit.c and redact.c: the log. */
 
-void json_string(Buf *out, const char *text);
-void json_field(Buf *out, const char *key, const char *text);
-void json_number(Buf *out, const char *key, unsigned long number);
-void json_list(Buf *out, const char *key, List list);
+const char *json_string(const char *text);
+const char *json_list(List list);
+const char *json_fields(const char *fields, ...) LIKE_PRINTF;
+const char *json_line(const char *fields, const char *more);
 void log_open(const char *dir, const char *hex);
-void log_event(Buf *out, const char *type);
+const char *log_event(const char *type, const char *fields);
 int log_write(const char *events);
 const char *exit_event(const char *command, unsigned long id, int status);
 int is_secret_name(const char *name);

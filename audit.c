@@ -5,118 +5,97 @@ static const char *chosen_dir;
 static int log_fd = -1;
 
 /* Always valid UTF-8, with nothing in it that a terminal would act on. */
-void json_string(Buf *out, const char *text) {
-    put_char(out, '"');
+const char *json_string(const char *text) {
+    Buf out = {0};
     while (*text) {
         unsigned long c;
         size_t len = 0;
         while (text[len] >= ' ' && text[len] <= '~' && text[len] != '"' && text[len] != '\\')
             len++;
         if (len || ((len = utf8_decode(text, &c)) && c >= 0xa0 && (c < 0x2028 || c > 0x202e)))
-            put_n(out, text, len);
+            put_n(&out, text, len);
         else if (len && (c == '"' || c == '\\' || c == '\n'))
-            put(out, c == '"' ? "\\\"" : c == '\\' ? "\\\\" : "\\n");
+            put(&out, c == '"' ? "\\\"" : c == '\\' ? "\\\\" : "\\n");
         else
-            put(out, format("\\u%04lx", len ? c : 0xfffdUL));
+            put(&out, format("\\u%04lx", len ? c : 0xfffdUL));
         text += len ? len : 1;
     }
-    put_char(out, '"');
+    return concat("\"", text_of(&out), "\"");
 }
 
-static void json_key(Buf *out, const char *key) {
-    put(out, out->s[out->len - 1] == '{' ? "\"" : ",\"");
-    put(out, key);
-    put(out, "\":");
+const char *json_list(List list) {
+    return concat("[", join(mapped(list, json_string), ","), "]");
 }
 
-/* An empty field is left out. */
-void json_field(Buf *out, const char *key, const char *text) {
-    if (text && *text) {
-        json_key(out, key);
-        json_string(out, text);
+/* Members of an object, each after a comma. name='%s' takes a text, and name=%s takes JSON.
+ * What is NULL or empty is left out. */
+const char *json_fields(const char *fields, ...) {
+    Buf out = {0};
+    List pairs = split(fields, " =");
+    va_list values;
+    for (va_start(values, fields); pairs.n; pairs = slice(pairs, 2)) {
+        const char *value = va_arg(values, const char *);
+        if (value && *value) {
+            put(&out, concat(",\"", pairs.v[0], "\":"));
+            put(&out, equal(pairs.v[1], "%s") ? value : json_string(value));
+        }
     }
+    va_end(values);
+    return text_of(&out);
 }
 
-void json_number(Buf *out, const char *key, unsigned long number) {
-    json_key(out, key);
-    put(out, decimal(number));
+const char *json_line(const char *fields, const char *more) {
+    return concat(concat("{", fields + 1, more), "}\n", "");
 }
 
-void json_list(Buf *out, const char *key, List list) {
-    int i;
-    json_key(out, key);
-    put_char(out, '[');
-    for (i = 0; i < list.n; i++) {
-        put(out, i ? "," : "");
-        json_string(out, list.v[i]);
-    }
-    put_char(out, ']');
-}
-
-/* Closes the parent. A link planted in the repository is not followed. */
-static int enter(int parent, const char *name) {
-    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW), error;
-    if (fd < 0 && errno == ENOENT && (!mkdirat(parent, name, 0700) || errno == EEXIST))
-        fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-    error = errno;
-    close(parent);
-    errno = error;
+/* Opens a name in a directory, and closes that. A link planted in the repository is not followed.
+ */
+static int enter(int parent, const char *name, int flags) {
+    int fd = parent < 0 ? -1 : openat(parent, name, flags | O_NOFOLLOW, 0600);
+    if (fd < 0 && parent >= 0 && errno == ENOENT && flags & O_DIRECTORY &&
+        (!mkdirat(parent, name, 0700) || errno == EEXIST))
+        fd = openat(parent, name, flags | O_NOFOLLOW);
+    if (parent >= 0)
+        close(parent);
     return fd;
 }
 
 static int open_log_file(void) {
-    int dir, fd, flags = O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-    if (chosen_dir && make_directories(chosen_dir))
-        return -1;
-    if ((dir = open(chosen_dir ? chosen_dir : place.workspace, O_RDONLY | O_DIRECTORY)) < 0)
-        return -1;
-    if (!chosen_dir && (dir = enter(dir, LOG_DIR)) >= 0) {
-        if ((fd = openat(dir, ".gitignore", O_WRONLY | O_CREAT | O_EXCL, 0600)) >= 0) {
-            fchmod(dir, 0700);
-            write_all(fd, "*\n", 2);
-            close(fd);
-        }
-        dir = enter(dir, "sessions");
+    int dir, fd, flags = O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+    if (chosen_dir)
+        return make_directories(chosen_dir) ? -1 : open(session.log, flags, 0600);
+    dir = enter(open(place.workspace, O_RDONLY | O_DIRECTORY), LOG_DIR, O_RDONLY | O_DIRECTORY);
+    if (dir >= 0 && (fd = openat(dir, ".gitignore", O_WRONLY | O_CREAT | O_EXCL, 0600)) >= 0) {
+        fchmod(dir, 0700);
+        write_all(fd, "*\n", 2);
+        close(fd);
     }
-    if (dir < 0)
-        return -1;
-    fd = openat(dir, base_name(session.log), flags | O_CREAT, 0600);
-    if (fd >= 0)
-        close(dir);
-    return fd;
+    return enter(enter(dir, "sessions", O_RDONLY | O_DIRECTORY), base_name(session.log), flags);
 }
 
 /* Starts the log, or joins it if the session has one already. dir may be NULL. */
 void log_open(const char *dir, const char *hex) {
-    Buf event = {0};
+    const char *start = json_fields("cwd='%s' detail='%s'", place.cwd,
+                                    "Agent Quarantine " VERSION " session started");
     chosen_dir = dir;
     session.id = concat("aq_", hex, "");
     session.log = absolute(dir ? dir : absolute(place.workspace, LOG_DIR "/sessions"),
                            concat(session.id, ".jsonl", ""));
-    if ((log_fd = open_log_file()) >= 0 && lseek(log_fd, 0, SEEK_END) == 0) {
-        log_event(&event, "session_start");
-        json_field(&event, "cwd", place.cwd);
-        json_field(&event, "detail", "Agent Quarantine " VERSION " session started");
-        put(&event, "}\n");
-    }
-    if (log_fd < 0 || (event.len && log_write(event.s)))
+    if ((log_fd = open_log_file()) < 0 ||
+        (!lseek(log_fd, 0, SEEK_END) && log_write(log_event("session_start", start))))
         die(format("cannot write the log %s: %s; nothing runs unlogged%s", session.log,
                    errno == ELOOP || errno == ENOTDIR ? "a link or a file is in the way"
                                                       : strerror(errno),
                    session.hook_only ? "" : " (--log-dir puts it elsewhere)"));
 }
 
-/* Begins an event. The caller adds fields, and "}\n". */
-void log_event(Buf *out, const char *type) {
-    static char stamp[32];
-    static time_t stamped;
-    struct tm parts;
-    if (stamped != time(NULL) && time(&stamped))
-        strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&stamped, &parts));
-    put_char(out, '{');
-    json_field(out, "type", type);
-    json_field(out, "session_id", session.id);
-    json_field(out, "timestamp", stamp);
+/* One line of the log. */
+const char *log_event(const char *type, const char *fields) {
+    char stamp[32];
+    time_t now = time(NULL);
+    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    type = json_fields("type='%s' session_id='%s' timestamp='%s'", type, session.id, stamp);
+    return json_line(type, fields);
 }
 
 /* The open descriptor still has all that the deleted file had. */
@@ -143,10 +122,6 @@ int log_write(const char *events) {
 }
 
 const char *exit_event(const char *command, unsigned long id, int status) {
-    Buf event = {0};
-    log_event(&event, "command_exit");
-    json_field(&event, "command", command);
-    json_number(&event, "exit_status", status);
-    json_number(&event, "id", id);
-    return concat(event.s, "}\n", "");
+    return log_event("command_exit", json_fields("command='%s' exit_status=%s id=%s", command,
+                                                 decimal(status), decimal(id)));
 }

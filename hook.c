@@ -59,9 +59,7 @@ static const struct {
 static const Protocol *protocol;
 
 static NO_RETURN void answer(const char *template, const char *why) {
-    Buf quoted = {0};
-    json_string(&quoted, why);
-    template = concat(replace(template, "WHY", quoted.s), "\n", "");
+    template = concat(replace(template, "WHY", json_string(why)), "\n", "");
     _exit(write_all(1, template, strlen(template)) ? 2 : 0);
 }
 
@@ -117,10 +115,9 @@ static void work_alone(const Tree *root, const char *name, const char *cwd, cons
 /* Only the settings go to standard output, so that they can be saved as they are. */
 static int show_setup(const char *name) {
     const char *command = concat(place.self ? shell_quote(place.self) : "aq", " hook ", name);
-    Buf quoted = {0};
-    json_string(&quoted, command);
     fprintf(stderr, "%s\n\n", protocol->file);
-    puts(replace(protocol->settings, "AQ", *protocol->settings == '{' ? quoted.s : command));
+    puts(replace(protocol->settings, "AQ",
+                 *protocol->settings == '{' ? json_string(command) : command));
     fflush(stdout);
     fprintf(stderr, "\n%s\n", protocol->after);
     return 0;

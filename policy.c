@@ -3,6 +3,7 @@
 #include "aq.h"
 
 #define ACTIONS "allow ask block"
+#define RECORD_START "{\"version\":1"
 
 Policy policy;
 Places place;
@@ -155,19 +156,15 @@ static List records(const char *name, const char *start, int matching) {
     return found;
 }
 
-/* Without a second value, only the start that all records with the first one share. */
-static const char *record(const char *key, const char *value, const char *key2,
-                          const char *value2) {
-    Buf out = {0};
-    put(&out, "{\"version\":1");
-    json_field(&out, key, value);
-    json_field(&out, key2, value2);
-    put(&out, value2 ? "}" : ",");
-    return out.s;
+/* Without the text, only the start that all records of the file share. */
+static const char *trust_record(const char *file, const char *text) {
+    const char *fields = json_fields("path='%s' content='%s'", real_file(file), text);
+    return concat(RECORD_START, fields, text ? "}" : ",");
 }
 
-static const char *trust_record(const char *file, const char *text) {
-    return record("path", real_file(file), "content", text);
+static const char *approval_record(const char *kind) {
+    const char *fields = json_fields("workspace='%s' kind='%s'", place.workspace, kind);
+    return concat(RECORD_START, fields, kind ? "}\n" : ",");
 }
 
 /* Returns the file's text. */
@@ -191,7 +188,7 @@ static const char *load(const char *file, int trusted, int required) {
 
 /* Loads the user's policy, then the given one or the workspace's. Returns what was ignored. */
 List policy_load(const char *file) {
-    List always = records("approvals.jsonl", record("workspace", place.workspace, "kind", NULL), 1);
+    List always = records("approvals.jsonl", approval_record(NULL), 1);
     load(absolute(place.config, "policy.yaml"), 1, 0);
     load(file ? file : absolute(place.workspace, POLICY_FILE), file != NULL, file != NULL);
     if (file)
@@ -223,15 +220,9 @@ void policy_set(const char *key, const char *value) {
 
 const char *policy_value(const char *key) {
     Setting s = find_setting(key);
-    Buf out = {0};
-    int i;
     if (!s.list)
         return s.values ? split(s.values, " ").v[*s.value] : format("%d", *s.value);
-    for (i = 0; i < s.list->n; i++) {
-        put(&out, "\n  - ");
-        json_string(&out, s.list->v[i]);
-    }
-    return i ? out.s : "[]";
+    return s.list->n ? concat("\n  - ", join(mapped(*s.list, json_string), "\n  - "), "") : "[]";
 }
 
 /* The policy in force, or with comments, a starter. */
@@ -272,7 +263,7 @@ void policy_trust(const char *file) {
 }
 
 int policy_remember(const char *kind) {
-    const char *line = concat(record("workspace", place.workspace, "kind", kind), "\n", "");
+    const char *file = absolute(place.config, "approvals.jsonl");
     return make_directories(place.config) ||
-           write_file(absolute(place.config, "approvals.jsonl"), line, O_APPEND, 0600);
+           write_file(file, approval_record(kind), O_APPEND, 0600);
 }

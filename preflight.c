@@ -212,27 +212,18 @@ static void show_text(const Found *f, const char *headline) {
 }
 
 static void show_json(const Found *f, const char *headline) {
-    Buf out = {0};
-    put(&out, f == found ? "[\n  {" : ",\n  {");
-    json_field(&out, "id", f->kind->id);
-    json_field(&out, "severity", risk_names[f->kind->severity]);
-    json_field(&out, "file", f->file);
-    if (f->line)
-        json_number(&out, "line", f->line);
-    json_field(&out, "title", f->kind->title);
-    json_field(&out, "detail", *f->detail ? f->detail : headline);
-    json_field(&out, "recommendation", f->kind->recommendation);
-    printf("%s}", out.s);
+    const char *fields = json_fields(
+        "id='%s' severity='%s' file='%s' line=%s title='%s' detail='%s' recommendation='%s'",
+        f->kind->id, risk_names[f->kind->severity], f->file, f->line ? decimal(f->line) : "",
+        f->kind->title, *f->detail ? f->detail : headline, f->kind->recommendation);
+    printf("%s\n  %s", f == found ? "[" : ",", up_to(json_line(fields, ""), "\n"));
 }
 
 static void show_in_session(const Found *f, const char *headline) {
-    List id = split(f->kind->id, " ");
-    Buf event = {0};
-    log_event(&event, "preflight_finding");
-    json_list(&event, "rule_ids", id);
-    json_field(&event, "risk", risk_names[f->kind->severity]);
-    json_field(&event, "detail", concat(headline, ": ", f->detail));
-    must(!log_write(concat(event.s, "}\n", "")), "write the log", session.log);
+    const char *fields =
+        json_fields("rule_ids=%s risk='%s' detail='%s'", json_list(list_of(f->kind->id, NULL)),
+                    risk_names[f->kind->severity], concat(headline, ": ", f->detail));
+    must(!log_write(log_event("preflight_finding", fields)), "write the log", session.log);
     if (f == found && !option("--json"))
         say(format("preflight has %d finding%s; `aq preflight` explains", count,
                    count > 1 ? "s" : ""));

@@ -108,6 +108,12 @@ void conclude(Verdict *verdict) {
     }
 }
 
+const char *verdict_fields(const Verdict *verdict, int action) {
+    return json_fields("action='%s' risk='%s' rule_ids=%s reasons=%s", action_names[action],
+                       risk_names[verdict->risk], json_list(verdict->rule_ids),
+                       json_list(verdict->reasons));
+}
+
 static const char *bullets(const char *title, List items) {
     Buf out = {0};
     while (items.n)

@@ -55,11 +55,9 @@ static void become_agent(const char *shims) {
 }
 
 static NO_RETURN void finish(int code) {
-    Buf event = {0};
     tend_question(1);
     gate_sweep();
-    log_event(&event, "session_end");
-    log_write(concat(event.s, "}\n", ""));
+    log_write(log_event("session_end", ""));
     remove_tree(directory);
     send_note(front, NOTE_EXIT, 0, code, "");
     _exit(0);

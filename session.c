@@ -145,34 +145,19 @@ static const char *logged_command(const Command *c) {
 }
 
 static const char *events_for(Command *c, int passes, const char *approval) {
-    const char *command = logged_command(c);
-    Buf out = {0};
-    c->origin.id = session.hook_only ? 0 : ++last_id;
-    c->origin.call = c->origin.standing == BENEATH ? c->origin.call : c->origin.id;
-    log_event(&out, "command_decision");
-    json_field(&out, "command", command);
-    if (c->logged.n)
-        json_list(&out, "argv", c->logged);
-    json_field(&out, "cwd", c->request.cwd);
-    json_field(&out, "action", passes ? "allow" : "block");
-    json_field(&out, "risk", risk_names[c->verdict.risk]);
-    json_list(&out, "rule_ids", c->verdict.rule_ids);
-    json_list(&out, "reasons", c->verdict.reasons);
-    json_field(&out, "standing", standings[c->origin.standing]);
-    if (c->origin.id)
-        json_number(&out, "id", c->origin.id);
-    if (c->parent)
-        json_number(&out, "parent_id", c->parent);
-    if (c->origin.standing == BENEATH)
-        json_number(&out, "call_id", c->origin.call);
-    if (approval) {
-        put(&out, "}\n");
-        log_event(&out, "approval_decision");
-        json_field(&out, "command", command);
-        json_field(&out, "approval", approval);
-    }
-    put(&out, "}\n");
-    return out.s;
+    const char *command = logged_command(c), *what, *who, *answer;
+    Origin *o = &c->origin;
+    o->id = session.hook_only ? 0 : ++last_id;
+    o->call = o->standing == BENEATH ? o->call : o->id;
+    what = json_fields("command='%s' argv=%s cwd='%s'", command,
+                       c->logged.n ? json_list(c->logged) : "", c->request.cwd);
+    who = json_fields("standing='%s' id=%s parent_id=%s call_id=%s", standings[o->standing],
+                      o->id ? decimal(o->id) : "", c->parent ? decimal(c->parent) : "",
+                      o->standing == BENEATH ? decimal(o->call) : "");
+    what = log_event("command_decision",
+                     concat(what, verdict_fields(&c->verdict, passes ? ALLOW : BLOCK), who));
+    answer = approval ? json_fields("command='%s' approval='%s'", command, approval) : NULL;
+    return answer ? concat(what, log_event("approval_decision", answer), "") : what;
 }
 
 static void close_question(void) {
