@@ -78,12 +78,12 @@ const char *agent_command(const Agent *agent, const char *script) {
 
 /* In agents' JSON a command is a script, a list of words, or an object with a command and its
  * arguments. */
-const char *command_text(const Tree *command) {
+const char *command_text(const Node *command) {
     Buf out = {0};
-    const Tree *word = command->type == TREE_MAP ? member(command, "args") : command;
-    put(&out, or_else(command->text, or_else(member_text(command, "command"), "")));
-    for (word = word ? word->child : NULL; word; word = word->next)
-        put(&out, concat(out.len ? " " : "", shell_quote(word->text ? word->text : ""), ""));
+    const Node *word = command->type == TREE_MAP ? member(command, "args") : command;
+    put(&out, command->type == TREE_MAP ? member(command, "command")->text : command->text);
+    for (word = word->body; word; word = word->next)
+        put(&out, concat(out.len ? " " : "", shell_quote(word->text), ""));
     return text_of(&out);
 }
 

@@ -161,16 +161,20 @@ int exit_status(int wait_status);
 
 enum { TREE_NULL, TREE_PLAIN, TREE_STRING, TREE_LIST, TREE_MAP };
 
-typedef struct Tree {
-    int type, line;
-    const char *key, *text;
-    struct Tree *child, *last, *next;
-} Tree;
+typedef struct Node {
+    unsigned char type, when, background, quoted, assigns, fd;
+    int line;
+    const char *key;    /* in a map, and else NULL */
+    const char *text;   /* a value, a name, or the literal that a word begins with */
+    const char *op;     /* of a redirection, or what follows the name in ${...} */
+    struct Node *words; /* also the operator's argument, or the text of a here-document */
+    struct Node *redirects, *body, *next, *last;
+} Node;
 
 typedef struct {
     const char *at, *counted, *error;
     int line, depth, in_substitution; /* the line is that of `counted` */
-    struct Node *pending;             /* here-documents whose text begins at the next newline */
+    Node *pending;                    /* here-documents whose text begins at the next newline */
 } Reader;
 
 extern Reader reader;
@@ -182,14 +186,13 @@ void nest(int step);
 int accept_text(const char *text);
 void expect_text(const char *text);
 const char *take(size_t len);
-void read_escape(Buf *into);
-Tree *new_tree(int type);
-void add_member(Tree *tree, const char *key, Tree *value);
-const Tree *json_parse(const char *text, int is_relaxed);
-const Tree *yaml_parse(const char *text);
-const Tree *member(const Tree *map, const char *keys);
-const char *member_text(const Tree *map, const char *keys);
-void collect_text(const Tree *tree, const char *keys, List *into);
+const char *read_quoted(int least, const char *cause);
+Node *new_node(int type);
+Node *append(Node **list, Node *node);
+const Node *json_parse(const char *text, int is_relaxed);
+const Node *yaml_parse(const char *text);
+const Node *member(const Node *map, const char *keys);
+void collect_text(const Node *tree, const char *keys, List *into);
 
 /* rules.c: the rules, the specific before the general, and the words that explain a verdict. */
 
@@ -339,7 +342,7 @@ const Agent *agent_named(const char *name);
 const Agent *agent_at(const char *cwd, const char *program);
 const char *agent_command(const Agent *agent, const char *script);
 int has_mark(const char *marks, const char *script);
-const char *command_text(const Tree *command);
+const char *command_text(const Node *command);
 List configured_commands(void);
 void keep_agent_local(Request *request);
 int agent_would_escape(const Agent *agent, List argv);

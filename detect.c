@@ -112,7 +112,7 @@ void read_makefile(const char *text) {
 }
 
 static const char *instruction_in(const char *line) {
-    const Tree *words;
+    const Node *words;
     line = trimmed_line(line);
     while (one_of(lower(up_to(line, " \t")), "run cmd entrypoint --*")) {
         line += strcspn(line, " \t");
@@ -158,7 +158,7 @@ void read_yaml(const char *text) {
     for (line = 1; *text; line++) {
         size_t column = strspn(text, " -");
         const char *entry = trimmed_line(text + column), *value;
-        const Tree *scalar;
+        const Node *scalar;
         Buf block = {0};
         int first = line;
         text = next_line(text);
@@ -210,17 +210,17 @@ static void check_setting(const char *path, const char *value, int line) {
     }
 }
 
-static void check_tree(const Tree *tree, const char *path) {
-    const Tree *item, *command = member(tree, "command");
+static void check_tree(const Node *tree, const char *path) {
+    const Node *item, *command = member(tree, "command");
     int is_server = matches(path, "*servers.*");
-    if (tree->text)
+    if (tree->type < TREE_LIST)
         check_setting(path, tree->text, tree->line);
     if (starts_with(path, ".initializecommand") && tree->key && tree->type != TREE_MAP)
         check_auto_run(command_text(tree), tree->line, 0);
-    if (command &&
-        (is_server || equal(member_text(member(tree, "runOptions"), "runOn"), "folderOpen")))
+    if (command->key &&
+        (is_server || equal(member(member(tree, "runOptions"), "runOn")->text, "folderOpen")))
         check_auto_run(command_text(tree), command->line, is_server);
-    for (item = tree->child; item; item = item->next) {
+    for (item = tree->body; item; item = item->next) {
         Mark mark = arena;
         check_tree(item, item->key ? concat(path, ".", lower(shorten(item->key, 100))) : path);
         arena_release(mark);
@@ -228,7 +228,7 @@ static void check_tree(const Tree *tree, const char *path) {
 }
 
 void read_settings(const char *text) {
-    const Tree *tree = json_parse(text, 1);
+    const Node *tree = json_parse(text, 1);
     if (tree)
         check_tree(tree, "");
     else

@@ -68,7 +68,7 @@ static void refuse(const char *message) {
            concat("Agent Quarantine refused this call: ", printable(message, 0), ""));
 }
 
-static const char *with_each(const char *before, const Tree *input, const char *keys) {
+static const char *with_each(const char *before, const Node *input, const char *keys) {
     List words = {0};
     int i;
     collect_text(input, keys, &words);
@@ -78,8 +78,8 @@ static const char *with_each(const char *before, const Tree *input, const char *
     return join(words, "");
 }
 
-static List scripts_for(const char *tool, const char *command, const Tree *input) {
-    const Tree *item = member(input, "command cmd commands patch input");
+static List scripts_for(const char *tool, const char *command, const Node *input) {
+    const Node *item = member(input, "command cmd commands patch input");
     const char *words = with_each(
         " ", input, equal(tool, "read_many_files") ? "include paths" : PATH_KEYS " dir_path");
     List scripts = {0};
@@ -88,13 +88,13 @@ static List scripts_for(const char *tool, const char *command, const Tree *input
                        with_each(" -g ", input, "glob include include_pattern file_pattern"),
                        concat(" --", *words ? words : " .", ""));
     if (equal(command, "apply_patch"))
-        words = item && item->text ? concat(" ", shell_quote(item->text), "") : "";
+        words = *item->text ? concat(" ", shell_quote(item->text), "") : "";
     if (*command && *words)
         push(&scripts, concat(command, words, ""));
-    else if (!*command && item && item->type == TREE_LIST && equal(item->key, "commands"))
-        for (item = item->child; item; item = item->next)
+    else if (!*command && item->type == TREE_LIST && equal(item->key, "commands"))
+        for (item = item->body; item; item = item->next)
             push(&scripts, command_text(item));
-    else if (!*command && item && item->type != TREE_PLAIN)
+    else if (!*command && item->type > TREE_PLAIN)
         push(&scripts, command_text(item));
     if (!scripts.n)
         die(format("the request for %s names no %s", tool, *command ? "file" : "command"));
@@ -102,9 +102,8 @@ static List scripts_for(const char *tool, const char *command, const Tree *input
 }
 
 /* Outside a session, the calls of one conversation share a log. */
-static void work_alone(const Tree *root, const char *name, const char *cwd, const char *workspace) {
-    const char *id = or_else(member_text(root, "session_id conversation_id taskId"), name);
-    unsigned long first = hash(id, 0);
+static void work_alone(const char *id, const char *name, const char *cwd, const char *workspace) {
+    unsigned long first = hash(id = *id ? id : name, 0);
     session.hook_only = 1;
     session.agent_can_ask = equal(name, "claude"); /* Codex runs it, and Gemini can hang */
     locate(cwd, workspace);
@@ -125,8 +124,8 @@ static int show_setup(const char *name) {
 
 int hook(void) {
     const char *name = first_operand, *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd,
-               *subdirectory;
-    const Tree *root, *call, *input, *roots;
+               *workspace;
+    const Node *root, *call, *input, *roots;
     Request request = {0};
     List scripts;
     int i = 0;
@@ -141,25 +140,25 @@ int hook(void) {
                    errno == EFBIG ? "it is over 16 MiB" : strerror(errno)));
     if (!text || !(root = json_parse(text, 0)))
         die(format("the request is not JSON: %s", text ? reader.error : "it holds a NUL byte"));
-    call = member(root, "tool_call") ? member(root, "tool_call") : member(root, "preToolUse");
-    call = call ? call : root;
+    call = member(root, member(root, "tool_call")->key ? "tool_call" : "preToolUse");
+    call = call->key ? call : root;
     input = member(call, "tool_input input parameters");
-    tool = member_text(call, "tool_name name toolName");
-    if (!tool && !one_of(tool = member_text(root, "hook_event_name"), "before*"))
+    tool = member(call, "tool_name name toolName")->text;
+    if (!*tool && !one_of(tool = member(root, "hook_event_name")->text, "before*"))
         die("the request names no tool");
     while (i < COUNT(tools) && !one_of(tool, tools[i].names))
         i++;
     if (i == COUNT(tools))
         answer(protocol->pass, "");
-    scripts = scripts_for(tool, tools[i].command, input ? input : root);
-    roots = member(root, "workspace_roots workspaceRoots");
-    roots = roots && roots->child && one_of(roots->child->text, "/*") ? roots->child : NULL;
-    cwd = member_text(root, "cwd");
-    cwd = one_of(cwd, "/*") ? cwd : roots ? roots->text : current_directory();
-    subdirectory = member_text(input, "workdir dir_path directory cwd working_directory");
-    request.cwd = clean_path(absolute(cwd, *tools[i].command ? "." : or_else(subdirectory, ".")));
+    scripts = scripts_for(tool, tools[i].command, input->key ? input : root);
+    roots = member(root, "workspace_roots workspaceRoots")->body;
+    workspace = roots && *roots->text == '/' ? roots->text : NULL;
+    cwd = member(root, "cwd")->text;
+    cwd = *cwd == '/' ? cwd : workspace ? workspace : current_directory();
+    text = member(input, "workdir dir_path directory cwd working_directory")->text;
+    request.cwd = clean_path(absolute(cwd, *tools[i].command ? "." : text));
     if (!shims)
-        work_alone(root, name, cwd, roots ? roots->text : NULL);
+        work_alone(member(root, "session_id conversation_id taskId")->text, name, cwd, workspace);
     for (; scripts.n; shift(&scripts)) {
         Decision d;
         request.script = scripts.v[0];

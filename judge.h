@@ -1,26 +1,17 @@
-/* What the judge's files share: the syntax tree, the form of a value, the table of programs,
+/* What the judge's files share: the shell's syntax, the form of a value, the table of programs,
  * and the effects that a program can have. */
 #ifndef JUDGE_H
 #define JUDGE_H
 
 #include "aq.h"
 
-/* mini-sh.c */
+/* mini-sh.c: more types of node. The body of IF is groups: condition, branch, and so on. That of
+ * CASE is one group a branch, of a WORD its parts, of a VARIABLE its index, and of $(...), <(...)
+ * and >(...) the script. */
 
 enum { SIMPLE, TEST, PIPELINE, GROUP, SUBSHELL, IF, CASE, LOOP, FUNCTION, REDIRECT, WORD };
 enum { LITERAL = WORD + 1, VARIABLE, OUTPUT, READ_FROM, WRITE_INTO, NUMBER, ARRAY }; /* parts */
 enum { ALWAYS, ON_SUCCESS, ON_FAILURE };
-
-/* The body of IF is groups: condition, branch, and so on. That of CASE is one group a branch,
- * of a WORD its parts, of a VARIABLE its index, and of $(...), <(...) and >(...) the script. */
-typedef struct Node {
-    unsigned char type, when, background, quoted, assigns, fd;
-    int line;
-    const char *text;   /* a name, a literal, or the literal that a word begins with */
-    const char *op;     /* of a redirection, or what follows the name in ${...} */
-    struct Node *words; /* also the operator's argument, or the text of a here-document */
-    struct Node *redirects, *body, *next, *last;
-} Node;
 
 const Node *sh_parse(const char *text);
 size_t name_length(const char *text);

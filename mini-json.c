@@ -16,36 +16,28 @@ static void skip_space(void) {
 }
 
 static const char *read_string(void) {
-    Buf text = {0};
-    for (expect_text("\""); !accept_text("\"");) {
-        const char *start = reader.at;
-        while (*reader.at != '"' && *reader.at != '\\' && (unsigned char)*reader.at >= ' ')
-            reader.at++;
-        put_n(&text, start, reader.at - start);
-        if (accept_text("\\"))
-            read_escape(&text);
-        else if (*reader.at != '"')
-            fail(*reader.at ? "a control character in a string" : NULL);
-    }
+    const char *text;
+    require(*reader.at == '"', NULL);
+    text = read_quoted(' ', "a string is not closed, or holds a control character");
     skip_space();
-    return text_of(&text);
+    return text;
 }
 
 /* value: string | word | '[' value,* ']' | '{' (string ':' value),* '}' */
-static Tree *read_value(void) {
+static Node *read_value(void) {
     const char *closer;
     char *end;
-    Tree *tree;
+    Node *tree;
     skip_space();
     closer = accept_text("{") ? "}" : accept_text("[") ? "]" : NULL;
-    tree = new_tree(!closer ? TREE_STRING : *closer == '}' ? TREE_MAP : TREE_LIST);
+    tree = new_node(!closer ? TREE_STRING : *closer == '}' ? TREE_MAP : TREE_LIST);
     require(++values <= MIB, "more than 1,048,576 values");
     if (closer) {
         nest(1);
-        for (skip_space(); *reader.at != *closer || (tree->child && !relaxed); skip_space()) {
+        for (skip_space(); *reader.at != *closer || (tree->body && !relaxed); skip_space()) {
             const char *key = tree->type == TREE_MAP ? read_string() : NULL;
             require(!key || accept_text(":"), NULL);
-            add_member(tree, key, read_value());
+            append(&tree->body, read_value())->key = key;
             if (!accept_text(","))
                 break;
         }
@@ -65,12 +57,12 @@ static Tree *read_value(void) {
 }
 
 static const void *read_document(void) {
-    const Tree *tree = read_value();
+    const Node *tree = read_value();
     require(!*reader.at, "text after the end");
     return tree;
 }
 
-const Tree *json_parse(const char *text, int is_relaxed) {
+const Node *json_parse(const char *text, int is_relaxed) {
     relaxed = is_relaxed;
     values = 0;
     return parse(without_bom(text), read_document);

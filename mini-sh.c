@@ -50,20 +50,6 @@ const char *unescape(const char *text) {
     return text_of(&out);
 }
 
-static Node *new_node(int type) {
-    Node *node = alloc(sizeof *node);
-    node->type = type;
-    node->line = current_line();
-    node->text = node->op = "";
-    return node;
-}
-
-/* The first node of a list knows the last. */
-static Node *append(Node **list, Node *node) {
-    *(*list ? &(*list)->last->next : list) = node;
-    return (*list)->last = node;
-}
-
 static Node *add_part(Node *word, int type, int quoted) {
     append(&word->body, new_node(type))->quoted = quoted;
     return word->body->last;

@@ -34,29 +34,13 @@ static int next_column(void) {
     return (int)(reader.at - line_start);
 }
 
-static Tree *read_quoted(void) {
-    Tree *tree = new_tree(TREE_STRING);
-    Buf text = {0};
-    int quote = (unsigned char)*reader.at++;
-    while (*reader.at != quote || (quote == '\'' && reader.at[1] == '\'')) {
-        require(*reader.at && *reader.at != '\n', "a quote is not closed on its line");
-        if (quote == '"' && accept_text("\\")) {
-            read_escape(&text);
-        } else {
-            put_char(&text, *reader.at);
-            reader.at += *reader.at == quote ? 2 : 1;
-        }
-    }
-    reader.at++;
-    tree->text = text_of(&text);
-    return tree;
-}
-
-static Tree *read_scalar(int flow) {
-    Tree *tree = new_tree(TREE_PLAIN);
+static Node *read_scalar(int flow) {
+    Node *tree = new_node(TREE_STRING);
     const char *start = reader.at, *end = start;
-    if (*start == '"' || *start == '\'')
-        return read_quoted();
+    if (*start == '"' || *start == '\'') {
+        tree->text = read_quoted(1, "a quote is not closed on its line");
+        return tree;
+    }
     if (*start == '&' || *start == '*')
         fail("anchors and aliases are not supported; quote a value that begins with & or *");
     require(*start != '|' && *start != '>', "block text (| and >) is not supported");
@@ -78,12 +62,12 @@ static Tree *read_scalar(int flow) {
 }
 
 /* Reads `key:`, which must be new to the map. */
-static const char *read_key(const Tree *map, int flow) {
+static const char *read_key(const Node *map, int flow) {
     const char *key = read_scalar(flow)->text;
     int count = 0;
     if (ends_line() || !accept_text(":"))
         fail(format("expected 'key: value', with a space after the colon, at '%s'", key));
-    for (map = map->child; map; map = map->next) {
+    for (map = map->body; map; map = map->next) {
         if (equal(map->key, key))
             fail(format("duplicate key '%s', first on line %d", key, map->line));
         require(++count < 1000, "more than 1,000 keys in a map");
@@ -92,16 +76,16 @@ static const char *read_key(const Tree *map, int flow) {
 }
 
 /* flow: scalar | '[' flow,* ']' | '{' (key ':' flow),* '}' */
-static Tree *read_flow(int flow) {
+static Node *read_flow(int flow) {
     const char *closer = accept_text("{") ? "}" : accept_text("[") ? "]" : NULL;
-    Tree *tree = new_tree(equal(closer, "]") ? TREE_LIST : TREE_MAP);
+    Node *tree = new_node(equal(closer, "]") ? TREE_LIST : TREE_MAP);
     if (!closer)
         return read_scalar(flow);
     nest(1);
     for (skip_lines(); !accept_text(closer); skip_lines()) {
         const char *key = tree->type == TREE_MAP ? read_key(tree, 1) : NULL;
         skip_lines();
-        add_member(tree, key, read_flow(1));
+        append(&tree->body, read_flow(1))->key = key;
         skip_lines();
         if (!accept_text(",") && *reader.at != *closer)
             fail(format("expected ',' or the '%s' for line %d", closer, tree->line));
@@ -110,8 +94,8 @@ static Tree *read_flow(int flow) {
     return tree;
 }
 
-static Tree *read_rest_of_line(void) {
-    Tree *tree = read_flow(0);
+static Node *read_rest_of_line(void) {
+    Node *tree = read_flow(0);
     require(ends_line(), "unexpected text after a value; quote the whole value");
     return tree;
 }
@@ -128,9 +112,9 @@ static int at_key(void) {
 }
 
 /* block: ('-' block)+ | (key ':' (flow | newline block))+ | flow, all at one column */
-static Tree *read_block(void) {
+static Node *read_block(void) {
     int column = (int)(reader.at - line_start), list = at_item(), next;
-    Tree *tree = new_tree(list ? TREE_LIST : TREE_MAP);
+    Node *tree = new_node(list ? TREE_LIST : TREE_MAP);
     if (!list && !at_key())
         return read_rest_of_line();
     nest(1);
@@ -139,12 +123,12 @@ static Tree *read_block(void) {
         const char *key = list ? NULL : read_key(tree, 0);
         reader.at += list;
         if (!ends_line())
-            add_member(tree, key, list ? read_block() : read_rest_of_line());
+            append(&tree->body, list ? read_block() : read_rest_of_line())->key = key;
         else if ((next = next_column()) > column || (next == column && !list && at_item()))
-            add_member(tree, key, read_block());
+            append(&tree->body, read_block())->key = key;
         else
-            add_member(tree, key, new_tree(TREE_NULL));
-        tree->last->line = line;
+            append(&tree->body, new_node(TREE_NULL))->key = key;
+        tree->body->last->line = line;
     } while ((next = next_column()) == column && at_item() == list);
     require(next <= column, "unexpected indentation");
     nest(-1);
@@ -152,19 +136,19 @@ static Tree *read_block(void) {
 }
 
 static const void *read_document(void) {
-    const Tree *tree;
+    const Node *tree;
     skip_lines();
     reader.at += at_marker("---") ? 3 : 0;
-    tree = next_column() < 0 ? new_tree(TREE_NULL) : read_block();
+    tree = next_column() < 0 ? new_node(TREE_NULL) : read_block();
     if (next_column() >= 0)
-        fail(tree->child ? "unexpected indentation" : "expected 'key: value' before this line");
+        fail(tree->body ? "unexpected indentation" : "expected 'key: value' before this line");
     reader.at += *reader.at ? 3 : 0;
     skip_lines();
     require(!*reader.at, "a second document is not supported");
     return tree;
 }
 
-const Tree *yaml_parse(const char *text) {
+const Node *yaml_parse(const char *text) {
     line_start = replace(replace(without_bom(text), "\r\n", "\n"), "\r", "\n");
     return parse(line_start, read_document);
 }

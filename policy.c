@@ -102,15 +102,15 @@ static void set_value(const Setting *s, const char *text, int line) {
         policy.actions[DISK_DESTRUCTION] = value;
 }
 
-static void add_items(const Setting *s, const Tree *list) {
-    const Tree *item = list->child;
+static void add_items(const Setting *s, const Node *list) {
+    const Node *item = list->body;
     int ignored = !source.trusted && one_of(s->key, "safe_paths allow_commands");
-    for (; item && item->type != TREE_NULL && *or_else(item->text, ""); item = item->next)
+    for (; item && item->type != TREE_NULL && *item->text; item = item->next)
         if (!ignored)
             push(s->list, item->text);
     if (item || (list->type != TREE_LIST && list->type != TREE_NULL))
         reject(list->line, concat(s->key, " must be a list of texts", ""));
-    else if (ignored && list->child)
+    else if (ignored && list->body)
         push(&source.ignored, s->key);
 }
 
@@ -124,11 +124,11 @@ static const char *keys_under(const char *prefix) {
 }
 
 /* `rules` comes last wherever it stands, so that it wins over `commands`. */
-static void apply_map(const Tree *map, const char *prefix) {
-    const Tree *entry;
+static void apply_map(const Node *map, const char *prefix) {
+    const Node *entry;
     if (map->type != TREE_MAP && map->type != TREE_NULL)
         reject(map->line, "expected 'key: value' lines");
-    for (entry = map->child; entry && entry->key; entry = entry->next) {
+    for (entry = map->body; entry && entry->key; entry = entry->next) {
         const char *key = concat(prefix, entry->key, "");
         Setting s = find_setting(key);
         if (one_of(key, "logging commands"))
@@ -136,12 +136,12 @@ static void apply_map(const Tree *map, const char *prefix) {
         else if (s.list)
             add_items(&s, entry);
         else if (s.key)
-            set_value(&s, or_else(entry->text, ""), entry->line);
+            set_value(&s, entry->text, entry->line);
         else if (!equal(key, "rules") && !source.quiet)
             say(format("%s:%d: warning: unknown key '%s'%s", source.file, entry->line, key,
                        suggestion(entry->key, keys_under(prefix))));
     }
-    if (!*prefix && member(map, "rules"))
+    if (!*prefix)
         apply_map(member(map, "rules"), "rules.");
 }
 
@@ -170,7 +170,7 @@ static const char *approval_record(const char *kind) {
 /* Returns the file's text. */
 static const char *load(const char *file, int trusted, int required) {
     const char *text = read_file(source.file = file, 256 * 1024L, REFUSE_NUL);
-    const Tree *tree = text ? yaml_parse(text) : NULL;
+    const Node *tree = text ? yaml_parse(text) : NULL;
     source.ignored.n = source.ignored.cap = 0;
     if (tree) {
         source.trusted = trusted || records("trusted.jsonl", trust_record(file, text), 1).n;

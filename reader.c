@@ -1,5 +1,5 @@
-/* What the three parsers share: a place in the text, one way to fail, and the tree that JSON and
- * YAML are both read into. Like them, it knows nothing of the product. */
+/* What the three parsers share: a place in the text, one way to fail, and the tree that they
+ * build. Like them, it knows nothing of the product. */
 #include "aq.h"
 
 Reader reader;
@@ -60,7 +60,7 @@ static long four_hex_digits(void) {
 
 /* Reads what follows a backslash. What a C string of UTF-8 cannot hold, a NUL or half a
  * surrogate pair, becomes U+FFFD. */
-void read_escape(Buf *into) {
+static void read_escape(Buf *into) {
     static const char names[] = "\"\\/bfnrt", bytes[] = "\"\\/\b\f\n\r\t";
     long code;
     int more;
@@ -83,38 +83,52 @@ void read_escape(Buf *into) {
         put_char(into, (int)(0x80 | (code >> 6 * more & 0x3f)));
 }
 
-Tree *new_tree(int type) {
-    Tree *tree = alloc(sizeof *tree);
-    tree->type = type;
-    tree->line = current_line();
-    return tree;
+/* Text in quotes, on one line and with no byte below the least. In single ones, '' is a quote. */
+const char *read_quoted(int least, const char *cause) {
+    Buf text = {0};
+    int quote = (unsigned char)*reader.at++;
+    while (*reader.at != quote || (quote == '\'' && reader.at[1] == '\'')) {
+        require((unsigned char)*reader.at >= least && *reader.at != '\n', cause);
+        reader.at += *reader.at == quote;
+        if (*reader.at++ == '\\' && quote == '"')
+            read_escape(&text);
+        else
+            put_char(&text, reader.at[-1]);
+    }
+    reader.at++;
+    return text_of(&text);
 }
 
-/* In a list, the key is NULL. */
-void add_member(Tree *tree, const char *key, Tree *value) {
-    value->key = key;
-    *(tree->last ? &tree->last->next : &tree->child) = value;
-    tree->last = value;
+Node *new_node(int type) {
+    Node *node = alloc(sizeof *node);
+    node->type = type;
+    node->line = current_line();
+    node->text = node->op = "";
+    return node;
 }
 
-/* The last member with one of the keys, since agents' own readers let the last one win. */
-const Tree *member(const Tree *map, const char *keys) {
-    const Tree *found = NULL;
-    for (map = map ? map->child : NULL; map; map = map->next)
+/* The first node of a list knows the last. */
+Node *append(Node **list, Node *node) {
+    *(*list ? &(*list)->last->next : list) = node;
+    return (*list)->last = node;
+}
+
+/* The last member with one of the keys, since agents' own readers let the last one win. If there
+ * is none, it is null, with no text and no members. */
+const Node *member(const Node *map, const char *keys) {
+    static Node none;
+    const Node *found = &none;
+    none.text = "";
+    for (map = map ? map->body : NULL; map; map = map->next)
         if (map->type != TREE_NULL && one_of(map->key, keys))
             found = map;
     return found;
 }
 
-const char *member_text(const Tree *map, const char *keys) {
-    const Tree *found = member(map, keys);
-    return found ? found->text : NULL;
-}
-
 /* Every string at any depth that has one of the keys, or is in a list that has. */
-void collect_text(const Tree *tree, const char *keys, List *into) {
-    const Tree *item;
-    for (item = tree ? tree->child : NULL; item; item = item->next) {
+void collect_text(const Node *tree, const char *keys, List *into) {
+    const Node *item;
+    for (item = tree ? tree->body : NULL; item; item = item->next) {
         if (item->type == TREE_STRING && one_of(item->key ? item->key : tree->key, keys))
             push(into, item->text);
         collect_text(item, keys, into);

@@ -37,10 +37,6 @@ static long entries[SECTIONS], commands, opened, own, unplaced;
 static Row *rows;
 static char *session_id, *first_time, *last_time;
 
-static const char *field(const Tree *event, const char *key) {
-    return or_else(member_text(event, key), "");
-}
-
 /* Logged text as a code span on one line, which no content can close. In a table,
  * a bar ends the cell even there. */
 static const char *code(const char *text, size_t limit, int in_table) {
@@ -62,7 +58,7 @@ static const char *prose(const char *text) {
     return replace(replace(replace(text_of(&out), "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }
 
-static const char *all_of(const Tree *event, const char *key) {
+static const char *all_of(const Node *event, const char *key) {
     List items = {0};
     collect_text(event, key, &items);
     return prose(join(items, equal(key, "reasons") ? "; " : ", "));
@@ -84,15 +80,15 @@ static void close_row(Row *row) {
     memset(row, 0, sizeof *row);
 }
 
-static void take_decision(const Tree *event) {
-    const char *command = field(event, "command"), *time = field(event, "timestamp");
-    int blocked = equal(field(event, "action"), "block");
-    long call = atol(field(event, "call_id")), i;
+static void take_decision(const Node *event) {
+    const char *command = member(event, "command")->text, *time = member(event, "timestamp")->text;
+    int blocked = equal(member(event, "action")->text, "block");
+    long call = atol(member(event, "call_id")->text), i;
     commands++;
     if (blocked)
         add(BLOCKED, format("- %s\n  - Why: %s\n  - Rule: %s", code(command, 1000, 0),
                             all_of(event, "reasons"), all_of(event, "rule_ids")));
-    if (equal(field(event, "standing"), "own")) {
+    if (equal(member(event, "standing")->text, "own")) {
         own++;
     } else if (call) {
         for (i = opened - 1; i >= 0 && i >= opened - WINDOW && rows[i % WINDOW].id != call;)
@@ -106,38 +102,39 @@ static void take_decision(const Tree *event) {
     } else {
         Row *row = &rows[opened++ % WINDOW];
         close_row(row);
-        row->id = atol(field(event, "id"));
+        row->id = atol(member(event, "id")->text);
         row->text = keep_text(format(
             "| %s | %s | %s (%.200s)", prose(strlen(time) == 20 ? copy_n(time + 11, 8) : time),
             code(command, 160, 1), blocked ? "**blocked**" : "allowed", all_of(event, "rule_ids")));
     }
 }
 
-static void take_event(const Tree *event) {
-    const char *type = field(event, "type"), *approval = field(event, "approval");
+static void take_event(const Node *event) {
+    const char *type = member(event, "type")->text, *approval = member(event, "approval")->text;
     int i = 0;
-    session_id = session_id ? session_id : keep_text(field(event, "session_id"));
-    first_time = first_time ? first_time : keep_text(field(event, "timestamp"));
+    session_id = session_id ? session_id : keep_text(member(event, "session_id")->text);
+    first_time = first_time ? first_time : keep_text(member(event, "timestamp")->text);
     if (equal(type, "session_end")) {
         free(last_time);
-        last_time = keep_text(field(event, "timestamp"));
+        last_time = keep_text(member(event, "timestamp")->text);
     } else if (equal(type, "command_decision")) {
         take_decision(event);
     } else if (equal(type, "preflight_finding")) {
-        add(FINDINGS, format("- %s: %s", all_of(event, "rule_ids"), prose(field(event, "detail"))));
+        add(FINDINGS,
+            format("- %s: %s", all_of(event, "rule_ids"), prose(member(event, "detail")->text)));
     } else if (equal(type, "approval_decision") && !matches(approval, "*-remembered")) {
         while (i < COUNT(answers) && !matches(approval, answers[i][0]))
             i++;
-        add(QUESTIONS, format("- %s: %s (%s)", code(field(event, "command"), 1000, 0),
+        add(QUESTIONS, format("- %s: %s (%s)", code(member(event, "command")->text, 1000, 0),
                               i < COUNT(answers) ? answers[i][1] : "answered", prose(approval)));
     }
 }
 
 /* An action that is neither must not be counted as either. */
-static int is_event(const Tree *tree) {
-    return equal(field(tree, "type"), "command_decision")
-               ? one_of(field(tree, "action"), "allow block")
-               : *field(tree, "type");
+static int is_event(const Node *tree) {
+    return equal(member(tree, "type")->text, "command_decision")
+               ? one_of(member(tree, "action")->text, "allow block")
+               : *member(tree, "type")->text;
 }
 
 static void read_log(const char *file) {
@@ -148,7 +145,7 @@ static void read_log(const char *file) {
     ssize_t len;
     long number, i;
     for (number = 1; in && (len = getline(&line, &size, in)) > 0; number++, arena_release(mark)) {
-        const Tree *event = json_parse(line, 0);
+        const Node *event = json_parse(line, 0);
         if (is_event(event) && strlen(line) == (size_t)len)
             take_event(event);
         else if (strspn(without_bom(line), " \t\r\n") + (without_bom(line) - line) < (size_t)len)

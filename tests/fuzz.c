@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
 /* Whatever the text, the writer's output must parse, and valid UTF-8 must come back the same. */
 static void check_json(const char *text) {
     const char *json = json_string(text);
-    const Tree *tree = json_parse(json, 0);
+    const Node *tree = json_parse(json, 0);
     if (!tree || (!strstr(json, "\\ufffd") && !equal(tree->text, text)))
         abort();
 }
