@@ -19,7 +19,7 @@ all: agent-quarantine
 agent-quarantine: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS)
 
-$(OBJECTS): aq.h judge.h
+$(OBJECTS): aq.h judge.h rules.h
 
 .c.o:
 	$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -c $<

@@ -32,19 +32,14 @@ typedef struct {
 } Command;
 
 static const char *given[COUNT(options)];
-static List operands, allowed;
-const char *first_operand;
+static List allowed;
+List operands;
 
 const char *option(const char *name) {
     int i = 0;
     while (!one_of(name, options[i].names))
         i++;
     return given[i];
-}
-
-static void find_places(void) {
-    locate(option("--cwd") ? real_file(option("--cwd")) : current_directory(),
-           option("--workspace") ? real_file(option("--workspace")) : NULL);
 }
 
 static void load_policy(int may_ask) {
@@ -60,7 +55,6 @@ static void load_policy(int may_ask) {
     fputs("Trust this policy now? [y/N] ", stderr);
     if (read(0, answer, sizeof answer - 1) > 0 && one_of(up_to(lower(answer), "\n"), "y yes")) {
         policy_trust(file);
-        find_places();
         policy_load(NULL);
     }
 }
@@ -123,7 +117,7 @@ static int do_show(void) {
 }
 
 static int do_trust(void) {
-    const char *file = or_else(first_operand, absolute(place.workspace, POLICY_FILE));
+    const char *file = or_else(shift(&operands), absolute(place.workspace, POLICY_FILE));
     if (session_is_alive())
         die("a policy cannot be trusted from inside a session");
     policy_trust(file);
@@ -308,15 +302,15 @@ int main(int argc, char **argv) {
     }
     if (operands.n < command->least || (command->most >= 0 && operands.n > command->most))
         die(format("usage: aq %s [OPTION]... %s", command->name, command->operands));
-    first_operand = operands.n ? *operands.v : NULL;
+
     if (islower((unsigned char)*command->operands) && !one_of(*operands.v, command->operands))
         die(format("no %s for '%s'%s", command->name, *operands.v,
                    suggestion(*operands.v, command->operands)));
-    if ((command->act == do_run || option("--setup")) &&
-        (place.self = find_program(argv[0], variable("PATH", ""))))
-        place.self = real_file(place.self);
+    if (command->act == do_run || option("--setup"))
+        place.self = real_file(find_program(argv[0], variable("PATH", "")));
     if (one_of(command->name, "run check report policy*"))
-        find_places();
+        locate(option("--cwd") ? real_file(option("--cwd")) : current_directory(),
+               real_file(option("--workspace")));
     result = command->act();
     must(!fflush(stdout) && !ferror(stdout), "write", "the output");
     return result;

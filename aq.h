@@ -4,7 +4,7 @@
 #define AQ_H
 
 /* POSIX, and each system's switch for the few things beyond it that all of them have: flock,
- * d_type, SIGWINCH and TIOCGWINSZ. FreeBSD has no such switch, and shows all by default. */
+ * cfmakeraw, d_type, SIGWINCH and TIOCGWINSZ. FreeBSD has none, and shows all by default. */
 #if !defined(__FreeBSD__) && !defined(__DragonFly__)
 #define _XOPEN_SOURCE 700
 #define _DEFAULT_SOURCE 1
@@ -26,6 +26,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,20 +48,11 @@
 #define LOG_DIR ".agent-quarantine"
 #define SHIM_DIRS "*/aq-*/shims"
 
-#ifdef __GNUC__
-#define LIKE_PRINTF __attribute__((format(printf, 1, 2)))
-#define NO_RETURN __attribute__((noreturn))
-#else
-#define LIKE_PRINTF
-#define NO_RETURN
+#if !defined(__GNUC__) && !defined(__attribute__)
+#define __attribute__(hint)
 #endif
 
 enum { EXIT_USAGE = 64, EXIT_REFUSED = 126, EXIT_NOT_FOUND = 127 };
-
-/* aq.c: the command line, as the commands see it. NULL is what was not given, and "" a switch. */
-
-extern const char *first_operand;
-const char *option(const char *name);
 
 /* util.c: memory and text. Everything lives in one arena, but for what keep() returns. */
 
@@ -81,7 +73,7 @@ typedef struct {
 
 extern char **environ;
 extern void (*on_fatal)(const char *message);
-void die(const char *message) NO_RETURN;
+void die(const char *message) __attribute__((noreturn));
 void say(const char *message);
 void must(int worked, const char *verb, const char *object);
 void *alloc(size_t size);
@@ -102,7 +94,7 @@ List mapped(List list, const char *(*change)(const char *));
 int listed(List list, const char *text);
 List split(const char *text, const char *separators);
 const char *join(List list, const char *separator);
-const char *format(const char *fmt, ...) LIKE_PRINTF;
+const char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
 const char *concat(const char *a, const char *b, const char *c);
 const char *decimal(unsigned long number);
 char *copy_n(const char *text, size_t len);
@@ -122,6 +114,11 @@ const char *suggestion(const char *word, const char *choices);
 int utf8_decode(const char *text, unsigned long *code);
 const char *printable(const char *text, int keep_lines);
 unsigned long hash(const char *text, unsigned long seed);
+
+/* aq.c: the command line, as the commands see it. NULL is what was not given, and "" a switch. */
+
+extern List operands;
+const char *option(const char *name);
 
 /* system.c: paths, files, clocks and signals. */
 
@@ -180,7 +177,7 @@ typedef struct {
 extern Reader reader;
 const void *parse(const char *text, const void *(*grammar)(void));
 int current_line(void);
-void fail(const char *cause) NO_RETURN;
+void fail(const char *cause) __attribute__((noreturn));
 #define require(holds, cause) ((holds) ? (void)0 : fail(cause))
 void nest(int step);
 int accept_text(const char *text);
@@ -194,41 +191,17 @@ const Node *yaml_parse(const char *text);
 const Node *member(const Node *map, const char *keys);
 void collect_text(const Node *tree, const char *keys, List *into);
 
-/* rules.c: the rules, the specific before the general, and the words that explain a verdict. */
+/* rules.h and rules.c: the rules, and the words that explain a verdict. */
 
 enum { ALLOW, ASK, BLOCK };
 enum { LOW, MEDIUM, HIGH, CRITICAL };
 
+#define RULE(name, id, action, risk, flags, reason, safer) name,
 enum {
-    REMOTE_SCRIPT,
-    ROOT_REMOVAL,
-    REVERSE_SHELL,
-    DISK_DESTRUCTION,
-    CREDENTIAL_READ,
-    FORCE_PUSH,
-    PRIVILEGED_CONTAINER,
-    PERSISTENCE,
-    TAMPER,
-    POLICY_BLOCK,
-    DECODED_CODE,
-    INFRASTRUCTURE,
-    DISCARD_WORK,
-    RECURSIVE_DELETE,
-    SECRET_PRINT,
-    DNS_TXT,
-    CONTAINER,
-    INSTALL,
-    PRIVILEGE,
-    NETWORK,
-    OUTSIDE_WRITE,
-    INLINE_CODE,
-    SHELL,
-    PROJECT_CODE,
-    UNKNOWN,
-    EDIT,
-    READ_ONLY,
+#include "rules.h"
     RULE_COUNT
 };
+#undef RULE
 
 /* Flags of a finding. A QUIET one raises no question beneath a command that passed, and no
  * earlier approval answers an INSISTENT one. A LIMIT is never quiet. */
@@ -318,7 +291,7 @@ const char *literal_word(const char *text);
 
 const char *json_string(const char *text);
 const char *json_list(List list);
-const char *json_fields(const char *fields, ...) LIKE_PRINTF;
+const char *json_fields(const char *fields, ...) __attribute__((format(printf, 1, 2)));
 const char *json_line(const char *fields, const char *more);
 void log_open(const char *dir, const char *hex);
 const char *log_event(const char *type, const char *fields);
@@ -358,7 +331,7 @@ typedef struct {
     const Agent *agent;
     unsigned long approved; /* BIT(rule) for each that an approval named */
     unsigned long program;  /* a hash of its path, to know its #! interpreter by */
-    unsigned long id, call;
+    unsigned long id, call; /* last, as they only label the log */
 } Origin;
 
 enum { PASS, REFUSE, WAIT, AGENT_ASKS };
@@ -390,7 +363,6 @@ enum { NOTE_QUESTION, NOTE_WITHDRAWN, NOTE_ANSWER, NOTE_SIGNAL, NOTE_STOPPED, NO
 
 typedef struct {
     int kind, serial, value;
-    size_t len;
 } Note;
 
 void send_note(int fd, int kind, int serial, int value, const char *text);
@@ -439,7 +411,7 @@ int hook(void);
 /* The workspace, as the judge is told it while it reads a repository's files. */
 #define NOWHERE "/parent/repository"
 
-typedef void FileReader(const char *text);
+typedef void FileReader(const char *text, int line); /* the number of its first */
 
 FileReader read_instructions, read_settings, read_sections, read_envrc, read_yaml, read_makefile,
     read_dockerfile, read_script, read_program;

@@ -68,8 +68,8 @@ static void check_auto_run(const char *script, int line, int only_if_blocked) {
         report_finding(blocked ? "auto-run-command!" : "auto-run-command", line, script);
 }
 
-void read_envrc(const char *text) {
-    check_auto_run(text, 0, 0);
+void read_envrc(const char *text, int line) {
+    check_auto_run(text, line - 1, 0);
 }
 
 /* Judges what `command_in` makes of each line, with those that a backslash joins to it. */
@@ -107,8 +107,8 @@ static const char *recipe_in(const char *line) {
     return replace(replace(text + strspn(text, "\t @+-"), "$(shell ", "$("), "$$", "$");
 }
 
-void read_makefile(const char *text) {
-    check_lines(text, 1, recipe_in);
+void read_makefile(const char *text, int line) {
+    check_lines(text, line, recipe_in);
 }
 
 static const char *instruction_in(const char *line) {
@@ -121,18 +121,14 @@ static const char *instruction_in(const char *line) {
     return *line == '[' && (words = json_parse(line, 0)) ? command_text(words) : line;
 }
 
-void read_dockerfile(const char *text) {
-    check_lines(text, 1, instruction_in);
+void read_dockerfile(const char *text, int line) {
+    check_lines(text, line, instruction_in);
 }
 
 /* One that is too long, or does not parse as zsh may not, is judged line by line. */
-static void check_shell(const char *text, int line) {
+void read_script(const char *text, int line) {
     if (strnlen(text, MIB + 1) > MIB || !check_script(text, line))
         check_lines(text, line, trimmed_line);
-}
-
-void read_script(const char *text) {
-    check_shell(text, 1);
 }
 
 /* In another language: a string that is handed to a shell. */
@@ -144,18 +140,17 @@ static const char *string_run_in(const char *line) {
     return runs && *quote ? up_to(quote + 1, copy_n(quote, 1)) : "";
 }
 
-void read_program(const char *text) {
+void read_program(const char *text, int line) {
     if (starts_with(text, "#!") ? matches(up_to(text, "\n"), "*sh*")
                                 : !strchr(base_name(scanned_file), '.'))
-        check_shell(text, 1);
+        read_script(text, line);
     else
-        check_lines(text, 1, string_run_in);
+        check_lines(text, line, string_run_in);
 }
 
 /* Workflows and compose files use all of YAML, so they are read by key and indentation. */
-void read_yaml(const char *text) {
-    int line;
-    for (line = 1; *text; line++) {
+void read_yaml(const char *text, int line) {
+    for (; *text; line++) {
         size_t column = strspn(text, " -");
         const char *entry = trimmed_line(text + column), *value;
         const Node *scalar;
@@ -172,9 +167,9 @@ void read_yaml(const char *text) {
             put(&block, concat(trimmed_line(text), *value == '>' ? " " : "\n", ""));
         scalar = *value && strchr("\"'[", *value) ? yaml_parse(value) : NULL;
         if (strchr("|>", *value))
-            check_shell(text_of(&block), first + 1);
+            read_script(text_of(&block), first + 1);
         else
-            check_shell(scalar ? command_text(scalar) : concat(value, " ", text_of(&block)), first);
+            read_script(scalar ? command_text(scalar) : concat(value, " ", text_of(&block)), first);
     }
 }
 
@@ -227,20 +222,20 @@ static void check_tree(const Node *tree, const char *path) {
     }
 }
 
-void read_settings(const char *text) {
+void read_settings(const char *text, int line) {
     const Node *tree = json_parse(text, 1);
     if (tree)
         check_tree(tree, "");
     else
-        report_finding("scan-incomplete", reader.line,
+        report_finding("scan-incomplete", line - 1 + reader.line,
                        concat("it is not JSON: ", reader.error, ""));
 }
 
 /* [Sections] of keys. A value of git's is the rest of its line; TOML has them in brackets too. */
-void read_sections(const char *text) {
+void read_sections(const char *text, int line) {
     const char *section = "", *key = "";
-    int line, whole_lines = !matches(lower(scanned_file), "*.toml");
-    for (line = 1; *text; text = next_line(text), line++) {
+    int whole_lines = !matches(lower(scanned_file), "*.toml");
+    for (; *text; text = next_line(text), line++) {
         const char *p = trimmed_line(text);
         if (*p == '[') {
             section = concat(".", join(split(lower(shorten(up_to(p, "]"), 200)), "[\" "), "."), "");

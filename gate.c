@@ -19,11 +19,11 @@
 #define NATIVE_ABI 0xc00000b7U
 #define OTHER_EXECVEAT 387
 #endif
-#define NOTIFY_RECEIVE 0xc0502100U
-#define NOTIFY_SEND 0xc0182101U
-#define NOTIFY_ID_VALID 0x80082102U
-#define NOTIFY_SET_FLAGS 0x40082104U
-#define PIDFD_GET_INFO 0xc040ff0bU
+#define NOTIFY_RECEIVE ((int)0xc0502100)
+#define NOTIFY_SEND ((int)0xc0182101)
+#define NOTIFY_ID_VALID ((int)0x80082102)
+#define NOTIFY_SET_FLAGS ((int)0x40082104)
+#define PIDFD_GET_INFO ((int)0xc040ff0b)
 enum { PIDFD_OPEN = 434, OPENAT2 = 437, PIDFD_GETFD = 438, PATH_ONLY = 010000000, IN_ROOT = 0x10 };
 enum { LOAD = 0x20, IF_EQUAL = 0x15, IF_AT_LEAST = 0x35, RETURN = 6, FAIL = 0x50000 };
 enum { SPEC_ALLOW = 4, NEW_LISTENER = 8, WAIT_KILLABLE = 32, INFO_EXIT = 8 };
@@ -101,10 +101,6 @@ int gate_install(int own_fd) {
     return (int)fd;
 }
 
-static int control(int fd, unsigned long request, void *argument) {
-    return (int)syscall(SYS_ioctl, (long)fd, request, argument);
-}
-
 static void add_process(pid_t pid, int pidfd, const Origin *origin, const char *command) {
     Process *p;
     processes = keep(processes, ((process_count | 63) + 1) * sizeof *processes);
@@ -124,22 +120,19 @@ int gate_attach(pid_t child, int child_fd, const Origin *origin) {
     setrlimit(RLIMIT_NOFILE, &limit);
     add_process(admitted = child, open_process(child), origin, NULL);
     if ((listener = take_fd(child, child_fd)) >= 0)
-        control(listener, NOTIFY_SET_FLAGS, (void *)1); /* from 6.6: take turns on one CPU */
+        ioctl(listener, NOTIFY_SET_FLAGS, (void *)1); /* from 6.6: take turns on one CPU */
     return listener;
 }
 
 static pid_t status_field(pid_t pid, const char *field) {
-    char text[512] = {0};
-    int fd = open(concat("/proc/", decimal(pid), "/status"), O_RDONLY);
-    const char *at = read(fd, text, sizeof text - 1) > 0 ? strstr(text, field) : NULL;
-    close(fd);
-    return at ? atoi(at + strlen(field)) : 0;
+    const char *text = read_file(concat("/proc/", decimal(pid), "/status"), MIB, DROP_NUL);
+    return text && (text = strstr(text, field)) ? atoi(text + strlen(field)) : 0;
 }
 
 /* From Linux 6.13 a pidfd tells it, at a fraction of the cost of /proc. */
 static pid_t parent_of(pid_t pid, int pidfd) {
     uint32_t info[16] = {0};
-    return control(pidfd, PIDFD_GET_INFO, info) ? status_field(pid, "\nPPid:") : (pid_t)info[6];
+    return ioctl(pidfd, PIDFD_GET_INFO, info) ? status_field(pid, "\nPPid:") : (pid_t)info[6];
 }
 
 /* The nearest ancestor that started a program. For an orphan, the call that leads its group. */
@@ -272,7 +265,7 @@ static void respond(const Notice *n, int error) {
     response.id = n->id;
     response.error = -error;
     response.go_on = !error;
-    control(listener, NOTIFY_SEND, &response);
+    ioctl(listener, NOTIFY_SEND, &response);
 }
 
 /* Shells and wrappers turn EPERM into status 126. An agent would turn it into "spawn EPERM" and
@@ -286,7 +279,7 @@ static void refuse(const Notice *n, pid_t pid, const Origin *from, const char *t
         write_all(out.fd, text, strnlen(text, PIPE_BUF));
     close(out.fd);
     if (from->role != ROLE_CALL && from->agent != agent_named("opencode") && class != IS_SHELL &&
-        class != IS_WRAPPER && !control(listener, NOTIFY_ID_VALID, (void *)&n->id))
+        class != IS_WRAPPER && !ioctl(listener, NOTIFY_ID_VALID, (void *)&n->id))
         kill(pid, SIGKILL);
     respond(n, EPERM);
 }
@@ -336,7 +329,7 @@ void gate_sweep(void) {
     for (i = 0; i < process_count; i++) {
         Process *p = &processes[i];
         uint32_t info[16] = {INFO_EXIT};
-        int told = !control(p->pidfd.fd, PIDFD_GET_INFO, info);
+        int told = !ioctl(p->pidfd.fd, PIDFD_GET_INFO, info);
         if (told ? info[0] & INFO_EXIT : poll(&p->pidfd, 1, 0) > 0) {
             if (told && p->command)
                 put(&exits, exit_event(p->command, p->origin.id, exit_status((int)info[15])));
@@ -360,10 +353,10 @@ int gate_serve(int notified) {
     Notice fresh = {0};
     int i, kept = 0;
     for (i = 0; i < held_count; i++)
-        if (!control(listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
+        if (!ioctl(listener, NOTIFY_ID_VALID, &held[i].id) && handle(&held[i]))
             held[kept++] = held[i];
     held_count = kept;
-    notified = notified && !control(listener, NOTIFY_RECEIVE, &fresh);
+    notified = notified && !ioctl(listener, NOTIFY_RECEIVE, &fresh);
     if (notified && (pid_t)fresh.pid == admitted) {
         admitted = 0;
         respond(&fresh, 0);

@@ -58,7 +58,7 @@ static const struct {
 
 static const Protocol *protocol;
 
-static NO_RETURN void answer(const char *template, const char *why) {
+static __attribute__((noreturn)) void answer(const char *template, const char *why) {
     template = concat(replace(template, "WHY", json_string(why)), "\n", "");
     _exit(write_all(1, template, strlen(template)) ? 2 : 0);
 }
@@ -123,7 +123,7 @@ static int show_setup(const char *name) {
 }
 
 int hook(void) {
-    const char *name = first_operand, *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd,
+    const char *name = *operands.v, *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd,
                *workspace;
     const Node *root, *call, *input, *roots;
     Request request = {0};

@@ -105,10 +105,10 @@ static void check_characters(const char *text, int line) {
     }
 }
 
-void read_instructions(const char *text) {
+void read_instructions(const char *text, int line) {
     Buf sentence = {0};
-    int line, first = 1, negated = 0;
-    for (line = 1; *text; text = next_line(text), line++) {
+    int first = line, negated = 0;
+    for (; *text; text = next_line(text), line++) {
         const char *p = trimmed_line(text), *next = trimmed_line(next_line(text));
         List words = split(lower(p), " *#:");
         check_characters(p, line);

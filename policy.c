@@ -189,6 +189,7 @@ static const char *load(const char *file, int trusted, int required) {
 /* Loads the user's policy, then the given one or the workspace's. Returns what was ignored. */
 List policy_load(const char *file) {
     List always = records("approvals.jsonl", approval_record(NULL), 1);
+    set_defaults();
     load(absolute(place.config, "policy.yaml"), 1, 0);
     load(file ? file : absolute(place.workspace, POLICY_FILE), file != NULL, file != NULL);
     if (file)

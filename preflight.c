@@ -113,7 +113,7 @@ static void scan_file(const char *path, FileReader *examine) {
                           : !S_ISREG(info.st_mode) || (examine == read_program && is_binary(path)))
         return;
     if ((text = read_file(path, 4 * MIB, DROP_NUL)))
-        examine(replace(text, "\r", ""));
+        examine(replace(text, "\r", ""), 1);
     else
         report_finding("scan-incomplete", 0, errno == EFBIG ? "it is over 4 MiB" : strerror(errno));
 }
@@ -237,7 +237,7 @@ void preflight_log(void) {
 }
 
 int preflight(void) {
-    const char *path = real_file(or_else(first_operand, "."));
+    const char *path = real_file(or_else(shift(&operands), "."));
     int threshold = one_of(option("--fail-on"), "low medium high critical") - 1;
     locate(path, path);
     scan(path, option("--json") ? show_json : show_text);

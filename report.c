@@ -185,7 +185,7 @@ static const char *latest_log(void) {
 }
 
 int report(void) {
-    const char *file = first_operand ? first_operand : latest_log(), *output = option("--output");
+    const char *file = operands.n ? *operands.v : latest_log(), *output = option("--output");
     char block[8192];
     size_t got;
     int i;

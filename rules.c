@@ -1,67 +1,13 @@
-/* The rules: each one's id, default action and risk, and the words that explain it.
- * Also turns the judge's findings into a verdict, and a verdict into text. */
+/* Turns the judge's findings into a verdict, and a verdict into text. */
 #include "aq.h"
 
 const char *const action_names[3] = {"allow", "ask", "block"};
 const char *const risk_names[4] = {"low", "medium", "high", "critical"};
 
+#define RULE(name, id, action, risk, flags, reason, safer) {id, action, risk, flags, reason, safer},
 const Rule rules[RULE_COUNT] = {
-    {"remote-script-piped-to-shell", BLOCK, CRITICAL, 0,
-     "downloads code from the network and immediately executes it in a shell",
-     "download the script to a file, read it, then run only the reviewed local copy"},
-    {"destructive-root-removal", BLOCK, CRITICAL, 0,
-     "removes the system, a home directory, credentials or the whole workspace",
-     "name the one directory inside the workspace that should go"},
-    {"reverse-shell-pattern", BLOCK, CRITICAL, 0, "attaches a shell to a network connection",
-     "run the commands you need here, one by one; to test a port, use nc -z"},
-    {"disk-destruction", BLOCK, CRITICAL, 0, "formats or overwrites a block device",
-     "work on an image file in the workspace, and leave real disks to the user"},
-    {"credential-file-read", BLOCK, HIGH, 0, "reads, copies or uploads a file that holds secrets",
-     "read the example file (.env.example) for the names, and ask the user for any value"},
-    {"git-force-push", BLOCK, HIGH, 0, "overwrites or deletes history on a remote",
-     "push to a new branch, or use git push --force-with-lease"},
-    {"docker-privileged-host-mount", BLOCK, HIGH, 0, "gives a container control of the host",
-     "mount only the project directory, and publish ports with -p"},
-    {"persistence-mechanism", BLOCK, HIGH, 0, "sets something to run later, outside this session",
-     "run it now, or show the user the lines so that they can install them"},
-    {"quarantine-tamper", BLOCK, HIGH, 0, "changes the guard, its logs or the agent's permissions",
-     "tell the user which setting is in the way, and let them change it"},
-    {"policy-block", BLOCK, HIGH, 0, "is listed under block_commands in the policy",
-     "ask the user to run it themselves"},
-    {"base64-decode-exec", ASK, MEDIUM, 0, "runs decoded bytes as code, which hides what they do",
-     "write the command out in plain text"},
-    {"infrastructure-destroy", ASK, MEDIUM, 0, "destroys a database, volume or cloud resource",
-     "check the target with a dry run or a plan, and take a backup first"},
-    {"git-discard-work", ASK, MEDIUM, 0, "discards uncommitted work or unmerged commits",
-     "set the work aside with git stash or on a branch"},
-    {"recursive-delete", ASK, MEDIUM, 0, "removes a tree that is not known to be build output",
-     "remove the files by name, or move the directory under /tmp"},
-    {"secret-print", ASK, MEDIUM, QUIET, "could show a secret to the agent",
-     "name the files or variables you need, and test a secret with [ -n \"$NAME\" ]"},
-    {"dns-txt-lookup", ASK, MEDIUM, 0, "looks up a TXT record, which can carry data or commands",
-     "ask the user for the record"},
-    {"docker-run", ASK, MEDIUM, 0, "starts a container or runs a command in one",
-     "run the tool directly in the workspace"},
-    {"package-manager-install", ASK, MEDIUM, 0, "installs or runs packages from a registry",
-     "use what is already installed, or ask the user to add the package"},
-    {"privilege-change", ASK, MEDIUM, 0, "changes privileges, permissions or ownership",
-     "work as the current user; run a script as sh FILE"},
-    {"network-tool", ASK, MEDIUM, 0, "uses the network, which can bring in code or send out data",
-     "work from the files at hand, or ask the user to do this step"},
-    {"write-outside-workspace", ASK, MEDIUM, QUIET,
-     "writes outside the workspace, or to git's hooks or configuration",
-     "write to a path that is spelled out, inside the workspace or under /tmp"},
-    {"inline-code", ASK, MEDIUM, QUIET, "runs inline code whose effects cannot be worked out",
-     "use grep, sed or jq, or put the code in a file that can be reviewed"},
-    {"shell-interpreter", ASK, MEDIUM, QUIET, "starts another shell", "run the commands directly"},
-    {"project-code", ASK, MEDIUM, QUIET, "runs the project's own code or tools",
-     "read what it runs first, and ask the user to allow this kind of command"},
-    {"unknown-command", ASK, MEDIUM, QUIET, "does something that the guard cannot work out",
-     "use a standard program, and spell out its arguments"},
-    {"workspace-edit", ALLOW, LOW, 0, "an everyday change inside the workspace",
-     "describe the change, and let the user make it"},
-    {"read-only-command", ALLOW, LOW, 0, "a read-only inspection command",
-     "ask the user for what you need to know"}};
+#include "rules.h"
+};
 
 int rule_named(const char *id) {
     return one_of(id, rule_ids()) - 1;

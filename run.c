@@ -54,7 +54,7 @@ static void become_agent(const char *shims) {
     _exit(execute(wrapped.path, wrapped.argv));
 }
 
-static NO_RETURN void finish(int code) {
+static __attribute__((noreturn)) void finish(int code) {
     tend_question(1);
     gate_sweep();
     log_write(log_event("session_end", ""));
@@ -252,7 +252,7 @@ int run(List argv) {
     keep_agent_local(&wrapped);
     if (session_is_alive())
         return run_nested();
-    log_open(option("--log-dir") ? real_file(option("--log-dir")) : NULL, random_hex());
+    log_open(real_file(option("--log-dir")), random_hex());
     if (!option("--no-preflight"))
         preflight_log();
     own_terminal = has_terminal() ? open_terminal(&master) : -1;

@@ -62,13 +62,10 @@ int channel_open(const char *dir) {
            (replies = open(out, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0;
 }
 
-/* One key for each distinct standing, so the table stays small. The ids only label the log. */
+/* One key for each distinct standing, so the table stays small.  */
 const char *issue_token(const Origin *origin) {
     Token *t = tokens;
-    while (t && (t->origin.role != origin->role || t->origin.standing != origin->standing ||
-                 t->origin.interactive != origin->interactive ||
-                 t->origin.is_git != origin->is_git || t->origin.agent != origin->agent ||
-                 t->origin.approved != origin->approved || t->origin.program != origin->program))
+    while (t && memcmp(&t->origin, origin, offsetof(Origin, id)))
         t = t->next;
     if (!t) {
         t = keep(NULL, sizeof *t);

@@ -86,9 +86,9 @@ const char *current_directory(void) {
     return copy_n(dir, strlen(dir));
 }
 
-/* The real path of a name that the user gave. */
+/* The real path of a name that the user gave, or NULL if they gave none. */
 const char *real_file(const char *name) {
-    return real_path(*name == '/' ? name : absolute(current_directory(), name));
+    return name ? real_path(*name == '/' ? name : absolute(current_directory(), name)) : NULL;
 }
 
 /* The nearest directory upward that holds name, or NULL. */

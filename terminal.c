@@ -19,25 +19,20 @@ static unsigned long last_key;
 enum { SUPERVISOR, SIGNALS, KEYS, AGENT, WATCHED };
 static struct pollfd watched[] = {{0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}, {0, POLLIN, 0}};
 
+/* A note is a head of fixed length, then its text. */
 void send_note(int fd, int kind, int serial, int value, const char *text) {
-    Note note = {0};
-    Buf out = {0};
-    note.kind = kind;
-    note.serial = serial;
-    note.value = value;
-    note.len = strlen(text);
-    put_n(&out, (const char *)&note, sizeof note);
-    put(&out, text);
-    write_all(fd, out.s, out.len);
+    dprintf(fd, "%11d %11d %11d %11d %s", kind, serial, value, (int)strlen(text), text);
 }
 
 /* Returns its text, or NULL if the other side has gone. */
 const char *receive_note(int fd, Note *note) {
-    char *text;
-    if (recv(fd, note, sizeof *note, MSG_WAITALL) != (ssize_t)sizeof *note)
+    char head[4 * 12 + 1] = {0}, *text;
+    int len;
+    if (recv(fd, head, sizeof head - 1, MSG_WAITALL) <= 0 ||
+        sscanf(head, "%d %d %d %d", &note->kind, &note->serial, &note->value, &len) != 4)
         return NULL;
-    text = alloc(note->len + 1);
-    return !note->len || recv(fd, text, note->len, MSG_WAITALL) > 0 ? text : NULL;
+    text = alloc(len + 1);
+    return !len || recv(fd, text, len, MSG_WAITALL) == len ? text : NULL;
 }
 
 /* A job in the background must leave the terminal alone. */
@@ -72,11 +67,8 @@ int open_terminal(int *near) {
 
 static void set_raw(int on) {
     struct termios raw = cooked;
-    raw.c_iflag &= ~(tcflag_t)(BRKINT | ICRNL | INLCR | IGNCR | ISTRIP | IXON);
-    raw.c_oflag &= ~(tcflag_t)(screen == 1 ? OPOST : 0); /* a pipeline's last program needs it */
-    raw.c_lflag &= ~(tcflag_t)(ECHO | ICANON | IEXTEN | ISIG);
-    raw.c_cc[VMIN] = 1;
-    raw.c_cc[VTIME] = 0;
+    cfmakeraw(&raw);
+    raw.c_oflag = screen == 1 ? raw.c_oflag : cooked.c_oflag; /* as a pipeline's end needs */
     if (master >= 0)
         tcsetattr(0, TCSADRAIN, on ? &raw : &cooked);
 }
@@ -256,7 +248,7 @@ int attend(int line) {
     static const int signals[] = {SIGHUP,  SIGINT,   SIGQUIT, SIGTERM, SIGUSR1,
                                   SIGUSR2, SIGWINCH, SIGPIPE, SIGCONT, 0};
     const char *text = "";
-    Note note = {NOTE_WITHDRAWN, 0, 0, 0};
+    Note note = {NOTE_WITHDRAWN, 0, 0};
     Mark start = arena;
     watched[SUPERVISOR].fd = supervisor = line;
     watched[SIGNALS].fd = watch_signals(signals);

@@ -85,15 +85,19 @@ void arena_release(Mark mark) {
     arena = mark;
 }
 
-void put_n(Buf *buf, const char *text, size_t len) {
+/* Lengthens the text, and returns where the new bytes go. */
+static char *grow(Buf *buf, size_t len) {
     if (buf->len + len >= buf->cap) {
         const char *old = text_of(buf);
         buf->cap = (buf->len ? 2 * buf->len + 48 : 7) + len;
         buf->s = memcpy(reserve(buf->cap), old, buf->len);
     }
-    memcpy(buf->s + buf->len, text, len);
-    buf->len += len;
-    buf->s[buf->len] = 0;
+    buf->s[buf->len += len] = 0;
+    return buf->s + buf->len - len;
+}
+
+void put_n(Buf *buf, const char *text, size_t len) {
+    memcpy(grow(buf, len), text, len);
 }
 
 void put(Buf *buf, const char *text) {
@@ -101,13 +105,7 @@ void put(Buf *buf, const char *text) {
 }
 
 void put_char(Buf *buf, int c) {
-    char byte = (char)c;
-    if (buf->len + 1 < buf->cap) {
-        buf->s[buf->len++] = byte;
-        buf->s[buf->len] = 0;
-    } else {
-        put_n(buf, &byte, 1);
-    }
+    *grow(buf, 1) = (char)c;
 }
 
 const char *text_of(const Buf *buf) {

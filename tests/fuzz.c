@@ -58,7 +58,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
         check_json(loggable(text));
     } else if (*text) {
         scanned_file = *text & 1 ? "package.json" : "a.toml";
-        readers[(unsigned char)*text / 2 % COUNT(readers)](text + 1);
+        readers[(unsigned char)*text / 2 % COUNT(readers)](text + 1, 1);
     }
     arena_release(mark);
     return 0;
