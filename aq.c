@@ -27,13 +27,12 @@ static const struct {
 typedef struct {
     const char *name, *operands;
     int least, most; /* most is -1 where the operands are a command */
-    int (*act)(void);
+    int (*act)(List operands);
     const char *help, *example;
 } Command;
 
 static const char *given[COUNT(options)];
 static List allowed;
-List operands;
 
 const char *option(const char *name) {
     int i = 0;
@@ -59,7 +58,7 @@ static void load_policy(int may_ask) {
     }
 }
 
-static int do_run(void) {
+static int do_run(List operands) {
     if (!is_directory(place.workspace))
         die(format("the workspace %s is not a directory", place.workspace));
     load_policy(1);
@@ -78,7 +77,7 @@ static int do_run(void) {
     return run(operands);
 }
 
-static int do_check(void) {
+static int do_check(List operands) {
     Request request = {0};
     Verdict verdict;
     const char *text;
@@ -101,8 +100,9 @@ static int do_check(void) {
     return verdict.action;
 }
 
-static int do_init(void) {
+static int do_init(List operands) {
     const char *file = or_else(option("--output"), absolute(place.workspace, POLICY_FILE));
+    (void)operands;
     if (write_file(file, policy_yaml(1), option("--force") ? O_TRUNC | O_NOFOLLOW : O_EXCL, 0666))
         die(format("cannot write %s: %s", file,
                    errno == EEXIST ? "it already exists; --force overwrites it" : strerror(errno)));
@@ -110,13 +110,14 @@ static int do_init(void) {
     return 0;
 }
 
-static int do_show(void) {
+static int do_show(List operands) {
+    (void)operands;
     load_policy(0);
     fputs(policy_yaml(0), stdout);
     return 0;
 }
 
-static int do_trust(void) {
+static int do_trust(List operands) {
     const char *file = or_else(shift(&operands), absolute(place.workspace, POLICY_FILE));
     if (session_is_alive())
         die("a policy cannot be trusted from inside a session");
@@ -125,17 +126,14 @@ static int do_trust(void) {
     return 0;
 }
 
-static int do_version(void) {
+static int do_version(List operands) {
+    (void)operands;
     puts("agent-quarantine " VERSION);
     return 0;
 }
 
-static int do_shim(void) {
-    return shim(operands);
-}
-
-static int do_help(void);
-static int do_completions(void);
+static int do_help(List operands);
+static int do_completions(List operands);
 
 static const Command commands[] = {
     {"run", "-- COMMAND...", 1, -1, do_run, "run an agent behind the firewall", "run -- codex"},
@@ -155,7 +153,7 @@ static const Command commands[] = {
      "completions bash >> ~/.bash_completion"},
     {"version", "", 0, 0, do_version, "print the version", "version"},
     {"help", "[COMMAND]", 0, 2, do_help, "show help", "help run"},
-    {"shim", "PROGRAM [ARG]...", 1, -1, do_shim, "act as a program's shim", "shim git status"}};
+    {"shim", "PROGRAM [ARG]...", 1, -1, shim, "act as a program's shim", "shim git status"}};
 
 #define LISTED (COUNT(commands) - 1) /* the last is hidden */
 #define FIRST_WORDS "run check preflight report policy hook completions version help"
@@ -169,7 +167,7 @@ static const char *options_of(const Command *command) {
     return join(names, " ");
 }
 
-static int do_help(void) {
+static int do_help(List operands) {
     const char *topic = join(operands, " ");
     int i, j, found = !*topic;
     if (!*topic)
@@ -206,7 +204,7 @@ static void offer(const char *branch, const char *pattern, const char *words) {
 }
 
 /* One `case` over the words so far serves every shell. Where it finds nothing, files complete. */
-static int do_completions(void) {
+static int do_completions(List operands) {
     static const char *const shells[][3] = {
         {"_aq() {\n  local w=\n  case \"${COMP_WORDS[*]:1:COMP_CWORD-1}\" in\n",
          "    PATTERN) w='WORDS' ;;\n",
@@ -274,7 +272,7 @@ static const Command *find_command(List *words) {
 }
 
 int main(int argc, char **argv) {
-    List words = {0};
+    List words = {0}, operands = {0};
     const Command *command;
     const char *word;
     int ended = 0, result;
@@ -296,10 +294,8 @@ int main(int argc, char **argv) {
             ended |= command->most < 0;
         }
     }
-    if (option("--help")) {
-        operands = split(command->name, " ");
-        return do_help();
-    }
+    if (option("--help"))
+        return do_help(split(command->name, " "));
     if (operands.n < command->least || (command->most >= 0 && operands.n > command->most))
         die(format("usage: aq %s [OPTION]... %s", command->name, command->operands));
 
@@ -311,7 +307,7 @@ int main(int argc, char **argv) {
     if (one_of(command->name, "run check report policy*"))
         locate(option("--cwd") ? real_file(option("--cwd")) : current_directory(),
                real_file(option("--workspace")));
-    result = command->act();
+    result = command->act(operands);
     must(!fflush(stdout) && !ferror(stdout), "write", "the output");
     return result;
 }

@@ -117,7 +117,6 @@ unsigned long hash(const char *text, unsigned long seed);
 
 /* aq.c: the command line, as the commands see it. NULL is what was not given, and "" a switch. */
 
-extern List operands;
 const char *option(const char *name);
 
 /* system.c: paths, files, clocks and signals. */
@@ -406,7 +405,7 @@ void gate_sweep(void);
 
 #define HOOKED_AGENTS "claude codex gemini cursor cline"
 
-int hook(void);
+int hook(List operands);
 
 /* The workspace, as the judge is told it while it reads a repository's files. */
 #define NOWHERE "/parent/repository"
@@ -420,8 +419,8 @@ void report_finding(const char *id, int line, const char *detail);
 const char *next_line(const char *text);
 const char *trimmed_line(const char *text);
 const Finding *findings_in(const char *script);
-int preflight(void);
+int preflight(List operands);
 void preflight_log(void);
-int report(void);
+int report(List operands);
 
 #endif

@@ -353,6 +353,8 @@ void apply(int kind, const char *value) {
         inline_code(value);
     else if (kind == 'P')
         runs_helper(value);
+    else if (kind == 'V' && (is_secret_name(value) || strpbrk(value, UNRESOLVED)))
+        note(SECRET_PRINT, value, 0);
     else if (kind == 'U')
         sets_variable(value, 0);
 }

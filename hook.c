@@ -122,7 +122,7 @@ static int show_setup(const char *name) {
     return 0;
 }
 
-int hook(void) {
+int hook(List operands) {
     const char *name = *operands.v, *shims = variable("AQ_SHIM_DIR", NULL), *text, *tool, *cwd,
                *workspace;
     const Node *root, *call, *input, *roots;

@@ -138,8 +138,8 @@ void run_program(List argv, int unknown_rule);
 
 Special do_cd, do_declare, do_echo, do_env, do_eval, do_interpreter, do_kill, do_path_text, do_read,
     do_set, do_shell, do_source, do_xargs;
-Special do_awk, do_container, do_dns, do_find, do_git, do_grep, do_jq, do_npx, do_patch,
-    do_printenv, do_sed, do_socket, do_sql, do_tar;
+Special do_awk, do_container, do_dns, do_find, do_git, do_grep, do_jq, do_npx, do_patch, do_sed,
+    do_socket, do_sql, do_tar;
 void inline_code(const char *code);
 void runs_helper(const char *command);
 void run_with_each(List command, const char *mark, List items);

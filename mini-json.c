@@ -1,8 +1,7 @@
 /* A JSON reader. Relaxed, it also takes comments and trailing commas, as editors do. */
 #include "aq.h"
 
-static int relaxed;
-static long values;
+static int relaxed, values;
 
 static void skip_space(void) {
     const char *end;

@@ -3,7 +3,8 @@
 #include "aq.h"
 
 #define ACTIONS "allow ask block"
-#define RECORD_START "{\"version\":1"
+#define TRUST "path='%s' content='%s'"
+#define APPROVAL "workspace='%s' kind='%s'"
 
 Policy policy;
 Places place;
@@ -156,15 +157,9 @@ static List records(const char *name, const char *start, int matching) {
     return found;
 }
 
-/* Without the text, only the start that all records of the file share. */
-static const char *trust_record(const char *file, const char *text) {
-    const char *fields = json_fields("path='%s' content='%s'", real_file(file), text);
-    return concat(RECORD_START, fields, text ? "}" : ",");
-}
-
-static const char *approval_record(const char *kind) {
-    const char *fields = json_fields("workspace='%s' kind='%s'", place.workspace, kind);
-    return concat(RECORD_START, fields, kind ? "}\n" : ",");
+/* Without the second value, only the start that all records with the first have in common. */
+static const char *record(const char *fields, const char *first, const char *second) {
+    return concat("{\"version\":1", json_fields(fields, first, second), second ? "}" : ",");
 }
 
 /* Returns the file's text. */
@@ -173,7 +168,8 @@ static const char *load(const char *file, int trusted, int required) {
     const Node *tree = text ? yaml_parse(text) : NULL;
     source.ignored.n = source.ignored.cap = 0;
     if (tree) {
-        source.trusted = trusted || records("trusted.jsonl", trust_record(file, text), 1).n;
+        source.trusted =
+            trusted || records("trusted.jsonl", record(TRUST, real_file(file), text), 1).n;
         apply_map(tree, "");
     } else if (text) {
         reject(reader.line, reader.error);
@@ -188,7 +184,7 @@ static const char *load(const char *file, int trusted, int required) {
 
 /* Loads the user's policy, then the given one or the workspace's. Returns what was ignored. */
 List policy_load(const char *file) {
-    List always = records("approvals.jsonl", approval_record(NULL), 1);
+    List always = records("approvals.jsonl", record(APPROVAL, place.workspace, NULL), 1);
     set_defaults();
     load(absolute(place.config, "policy.yaml"), 1, 0);
     load(file ? file : absolute(place.workspace, POLICY_FILE), file != NULL, file != NULL);
@@ -254,17 +250,17 @@ const char *policy_yaml(int starter) {
 
 /* Replaces what was trusted at that path, so that an older text cannot be brought back. */
 void policy_trust(const char *file) {
-    List lines = records("trusted.jsonl", trust_record(file, NULL), 0);
+    List lines = records("trusted.jsonl", record(TRUST, real_file(file), NULL), 0);
     const char *list = absolute(place.config, "trusted.jsonl");
     const char *draft = concat(list, ".", random_hex());
-    push(&lines, trust_record(file, load(file, 1, 1)));
+    push(&lines, record(TRUST, real_file(file), load(file, 1, 1)));
     must(!make_directories(place.config), "make", place.config);
     must(!write_file(draft, concat(join(lines, "\n"), "\n", ""), O_EXCL, 0600), "write", draft);
     must(!rename(draft, list), "write", list);
 }
 
 int policy_remember(const char *kind) {
-    const char *file = absolute(place.config, "approvals.jsonl");
+    const char *line = concat(record(APPROVAL, place.workspace, kind), "\n", "");
     return make_directories(place.config) ||
-           write_file(file, approval_record(kind), O_APPEND, 0600);
+           write_file(absolute(place.config, "approvals.jsonl"), line, O_APPEND, 0600);
 }

@@ -236,7 +236,7 @@ void preflight_log(void) {
     scan(place.workspace, show_in_session);
 }
 
-int preflight(void) {
+int preflight(List operands) {
     const char *path = real_file(or_else(shift(&operands), "."));
     int threshold = one_of(option("--fail-on"), "low medium high critical") - 1;
     locate(path, path);

@@ -184,7 +184,7 @@ static const char *latest_log(void) {
     return latest;
 }
 
-int report(void) {
+int report(List operands) {
     const char *file = operands.n ? *operands.v : latest_log(), *output = option("--output");
     char block[8192];
     size_t got;

@@ -35,9 +35,7 @@ void do_git(Call *call) {
         call->rule = DISCARD_WORK;
         call->kinds = "a";
     }
-    if (equal(verb, "config") && call->rule == OUTSIDE_WRITE && first && !operand(call, 1) &&
-        !has(call, "--unset* --re* -e --edit"))
-        call->rule = READ_ONLY;
+
     if (call->rule == EDIT && !one_of(verb, "init") && !inside(resolve("."), place.workspace) &&
         !is_temporary(resolve(".")))
         apply('w', ".");
@@ -228,14 +226,6 @@ void do_jq(Call *call) {
         call->kinds = has(call, "-i") ? "te" : "v";
     if (one_of(operand(call, 0), "env env.* *$ENV*"))
         note(SECRET_PRINT, "the environment", 0);
-}
-
-void do_printenv(Call *call) {
-    int i;
-    for (i = 0; i < call->operands.n || !i; i++)
-        if (!operand(call, i) || is_secret_name(operand(call, i)) ||
-            strpbrk(operand(call, i), UNRESOLVED))
-            note(SECRET_PRINT, or_else(operand(call, i), "every variable"), 0);
 }
 
 void do_tar(Call *call) {
