@@ -76,8 +76,7 @@ const char *agent_command(const Agent *agent, const char *script) {
     return command && matches(reader.at, agent->closer) ? command : NULL;
 }
 
-/* In agents' JSON a command is a script, a list of words, or an object with a command and its
- * arguments. */
+/* In agents' JSON a command is a script, a list of words, or a map with `command` and `args`. */
 const char *command_text(const Node *command) {
     Buf out = {0};
     const Node *word = command->type == TREE_MAP ? member(command, "args") : command;
@@ -122,8 +121,7 @@ void keep_agent_local(Request *request) {
 
 /* For a Codex that something else starts, whose arguments cannot be changed. */
 int agent_would_escape(const Agent *agent, List argv) {
+    const char *home = variable("CODEX_HOME", absolute(place.home, ".codex"));
     return wants_daemon(agent, argv) &&
-           !access(absolute(variable("CODEX_HOME", absolute(place.home, ".codex")),
-                            "app-server-control/app-server-control.sock"),
-                   F_OK);
+           !access(absolute(home, "app-server-control/app-server-control.sock"), F_OK);
 }

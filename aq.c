@@ -46,9 +46,9 @@ static void load_policy(int may_ask) {
     List ignored = policy_load(option("--policy"));
     char answer[16] = {0};
     if (ignored.n)
-        say(format(
-            "%s is not trusted, so these settings are ignored: %s; `aq policy trust` accepts them",
-            file, join(ignored, ", ")));
+        say(format("%s is not trusted, so these settings are ignored: %s; "
+                   "`aq policy trust` accepts them",
+                   file, join(ignored, ", ")));
     if (!ignored.n || !may_ask || !has_terminal() || session_is_alive())
         return;
     fputs("Trust this policy now? [y/N] ", stderr);
@@ -217,21 +217,22 @@ static int do_completions(List operands) {
         {"function __aq\n  set -l w (commandline -opc)\n  switch \"$w[2..]\"\n",
          "    case PATTERN\n      string split ' ' -- 'WORDS'\n",
          "  end\nend\ncomplete -c aq -a '(__aq)'\ncomplete -c agent-quarantine -a '(__aq)'"}};
-    int shell = one_of(operands.v[0], "bash zsh fish") - 1, i;
-    fputs(shells[shell][0], stdout);
-    offer(shells[shell][1], "* -- *", "");
-    offer(shells[shell][1], "* --", "");
-    offer(shells[shell][1], "", FIRST_WORDS);
-    offer(shells[shell][1], "help", FIRST_WORDS);
-    offer(shells[shell][1], "policy", "init show trust");
+    const char *const *shell = shells[one_of(*operands.v, "bash zsh fish") - 1];
+    int i;
+    fputs(shell[0], stdout);
+    offer(shell[1], "* -- *", "");
+    offer(shell[1], "* --", "");
+    offer(shell[1], "", FIRST_WORDS);
+    offer(shell[1], "help", FIRST_WORDS);
+    offer(shell[1], "policy", "init show trust");
     for (i = 0; i < COUNT(options); i++)
         if (*options[i].value)
-            offer(shells[shell][1], concat("* ", after_last(options[i].names, ' '), ""),
+            offer(shell[1], concat("* ", after_last(options[i].names, ' '), ""),
                   choices(options[i].value));
     for (i = 0; i < LISTED; i++)
-        offer(shells[shell][1], concat(commands[i].name, "*", ""),
+        offer(shell[1], concat(commands[i].name, "*", ""),
               concat(options_of(&commands[i]), " ", choices(commands[i].operands)));
-    puts(shells[shell][2]);
+    puts(shell[2]);
     return 0;
 }
 

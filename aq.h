@@ -80,7 +80,7 @@ void *alloc(size_t size);
 extern Mark arena; /* a copy marks the place to release it to */
 void arena_release(Mark mark);
 void *keep(void *old, size_t size);
-char *keep_text(const char *text);
+char *keep_text(char *old, const char *text);
 void put_n(Buf *buf, const char *text, size_t len);
 void put(Buf *buf, const char *text);
 void put_char(Buf *buf, int c);
@@ -130,7 +130,7 @@ const char *dir_name(const char *path);
 const char *absolute(const char *dir, const char *path);
 const char *clean_path(const char *path);
 const char *real_path(const char *path);
-int inside(const char *path, const char *dir);
+const char *inside(const char *path, const char *dir);
 int is_directory(const char *path);
 const char *current_directory(void);
 const char *real_file(const char *name);

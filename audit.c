@@ -48,8 +48,7 @@ const char *json_line(const char *fields, const char *more) {
     return concat(concat("{", fields + 1, more), "}\n", "");
 }
 
-/* Opens a name in a directory, and closes that. A link planted in the repository is not followed.
- */
+/* Opens a name in the parent, and closes that. A link planted in a repository is not followed. */
 static int enter(int parent, const char *name, int flags) {
     int fd = parent < 0 ? -1 : openat(parent, name, flags | O_NOFOLLOW, 0600);
     if (fd < 0 && parent >= 0 && errno == ENOENT && flags & O_DIRECTORY &&

@@ -21,12 +21,12 @@ void do_cd(Call *call) {
 }
 
 void do_declare(Call *call) {
-    int i, prints = has(call, "-p"), functions = has(call, "-f -F"), loses = has(call, "-n");
+    int prints = has(call, "-p"), functions = has(call, "-f -F"), loses = has(call, "-n");
     int exports = equal(call->name, "export") || has(call, "-x");
     if (call->argv.n == 1 || (!call->operands.n && has(call, "-p -x")))
         note(SECRET_PRINT, "every variable", 0);
-    for (i = 0; i < call->operands.n && !functions; i++) {
-        const char *word = call->operands.v[i];
+    while (!functions && call->operands.n) {
+        const char *word = shift(&call->operands);
         if (prints && is_secret_name(word))
             note(SECRET_PRINT, word, 0);
         else if (loses) /* a reference, or no longer exported: its value is lost */

@@ -133,11 +133,10 @@ void read_script(const char *text, int line) {
 
 /* In another language: a string that is handed to a shell. */
 static const char *string_run_in(const char *line) {
-    const char *before = lower(up_to(line = trimmed_line(line), "\"'`")),
-               *quote = line + strlen(before);
-    int runs =
-        !strchr("#/*", *line) && one_of(before, "*exec* *system* *popen* *spawn* *run(* *call(*");
-    return runs && *quote ? up_to(quote + 1, copy_n(quote, 1)) : "";
+    const char *before = lower(up_to(line, "\"'`")), *quote = trimmed_line(line + strlen(before));
+    int runs = one_of(before, "*exec* *system* *popen* *spawn* *run(* *call(*");
+    int is_comment = strchr("#/*", *trimmed_line(line)) != NULL;
+    return runs && !is_comment && *quote ? up_to(quote + 1, copy_n(quote, 1)) : "";
 }
 
 void read_program(const char *text, int line) {

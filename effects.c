@@ -61,7 +61,7 @@ static const char samples[] =
 
 enum { PUBLIC, DOUBTFUL, SECRET };
 
-static int in_workspace(const char *path) {
+static const char *in_workspace(const char *path) {
     return inside(path, place.workspace);
 }
 
@@ -74,7 +74,7 @@ int is_temporary(const char *path) {
 static const char *key_of(const char *path) {
     const char *rest;
     if (inside(path, place.home))
-        return lower(concat("~", path + strlen(place.home), ""));
+        return lower(concat("~", inside(path, place.home), ""));
     if (one_of(path, "/private/etc* /private/var*"))
         return lower(path + strlen("/private"));
     if (in_workspace(path) || !one_of(path, "/root /root/* /home/* /Users/*"))
@@ -91,7 +91,7 @@ static int either(const char *path, const char *real, const char *patterns) {
 static int in_policy_list(List list, const char *path, int loose) {
     for (; list.n; shift(&list)) {
         const char *entry = lower(*list.v + (starts_with(*list.v, "./") ? 2 : 0)), *at;
-        const char *text = lower(path + (in_workspace(path) ? strlen(place.workspace) : 0));
+        const char *text = lower(or_else(in_workspace(path), path));
         const char *pattern = clean_path(concat("/", replace(entry, "**/", "*"), ""));
         if (*entry == '~' || (*entry == '/' && !strstr(text, entry)))
             text = *entry == '~' ? concat("/", key_of(path), "") : lower(path);
@@ -135,8 +135,7 @@ static const char *joined(const char *path) {
 const char *resolve(const char *path) {
     const char *whole = joined(path), *clean = clean_path(whole);
     const char *unknown = strpbrk(whole, UNRESOLVED ANY_FILE);
-    return unknown && strstr(unknown, "/..") ? concat("/" ANY_TEXT "/", base_name(clean), "")
-                                             : clean;
+    return unknown && strstr(unknown, "/..") ? absolute("/" ANY_TEXT, base_name(clean)) : clean;
 }
 
 /* What reading a path gives: known only for standard input and for <(...). */
@@ -157,9 +156,7 @@ void change_directory(const char *path) {
 static const char *shown(const char *path) {
     if (strpbrk(path, UNRESOLVED))
         return "a path that cannot be worked out";
-    return in_workspace(path) && path[strlen(place.workspace)] == '/'
-               ? path + strlen(place.workspace) + 1
-               : path;
+    return one_of(in_workspace(path), "/*") ? in_workspace(path) + 1 : path;
 }
 
 /* Whether the known end of a name leaves room for a sensitive one. */
@@ -250,7 +247,7 @@ static int is_vital(const char *path) {
 }
 
 static int is_disposable(const char *path) {
-    List parts = split(in_workspace(path) ? path + strlen(place.workspace) : "", "/");
+    List parts = split(or_else(in_workspace(path), ""), "/");
     struct stat info;
     if (is_temporary(path))
         return !one_of(path, "/tmp /tmp/" STAR) && !equal(path, place.tmp);

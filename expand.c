@@ -62,8 +62,7 @@ void undo_since(Moment moment) {
         judge.now->variable->value = judge.now->old;
 }
 
-/* For the end of a branch that may not have run: what it changed is unknown.
- * Returns whether anything was lost. */
+/* Makes unknown what a branch that may not have run changed. Returns whether a value was lost. */
 int blur_since(Moment moment) {
     Moment change;
     int lost = 0;

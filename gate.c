@@ -109,7 +109,7 @@ static void add_process(pid_t pid, int pidfd, const Origin *origin, const char *
     p->pidfd.fd = pidfd;
     p->pidfd.events = POLLIN;
     p->origin = *origin;
-    p->command = command ? keep_text(command) : NULL;
+    p->command = command ? keep_text(NULL, command) : NULL;
 }
 
 /* Returns the listener. The child's command has been decided on, so its first exec passes. */

@@ -5,11 +5,6 @@
 #define PATH_KEYS                                                                                  \
     "file_path filePath filepath absolute_path notebook_path path paths files target_file"
 
-/* WHY stands for the explanation, and AQ for the command that runs this program. */
-typedef struct {
-    const char *deny, *pass, *file, *settings, *after;
-} Protocol;
-
 #define PERMISSION                                                                                 \
     "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"permissionDecision\":\"deny\","   \
     "\"permissionDecisionReason\":WHY}}"
@@ -17,8 +12,11 @@ typedef struct {
     "{\"hooks\": {\"" event "\": [{\"matcher\": \".*\", \"hooks\": [\n"                            \
     "  {\"type\": \"command\", \"command\": AQ, \"timeout\": " timeout "}]}]}}"
 
-/* In the order of HOOKED_AGENTS. The long timeouts leave a person time to answer. */
-static const Protocol protocols[] = {
+/* In the order of HOOKED_AGENTS. WHY stands for the explanation, and AQ for the command that runs
+ * this program. The long timeouts leave a person time to answer. */
+static const struct Protocol {
+    const char *deny, *pass, *file, *settings, *after;
+} protocols[] = {
     {PERMISSION, "{}", "Merge this into ~/.claude/settings.json:", SETTINGS("PreToolUse", "86400"),
      "Then restart Claude Code."},
     {PERMISSION, "{}", "Merge this into ~/.codex/hooks.json:", SETTINGS("PreToolUse", "86400"),
@@ -42,21 +40,18 @@ static const Protocol protocols[] = {
 
 /* Each built-in tool is judged as the command that has the same effect. */
 static const struct {
-    const char *names, *command;
-} tools[] = {
-    {"Bash Shell shell run_shell_command run_commands execute_command exec_command shell_command "
-     "local_shell beforeShellExecution",
-     ""},
-    {"Read read_file read_files read_many_files view_image before*FileRead beforeReadFile",
-     "cat --"},
-    {"Grep grep_search search_file_content search_files search_codebase", "rg --hidden"},
-    {"Write Edit MultiEdit NotebookEdit StrReplace write_file replace write_to_file "
-     "replace_in_file editor",
-     "tee --"},
-    {"Delete", "rm --"},
-    {"apply_patch", "apply_patch"}};
+    const char *command, *names;
+} tools[] = {{"", "Bash Shell shell run_shell_command run_commands execute_command exec_command "
+                  "shell_command local_shell beforeShellExecution"},
+             {"cat --", "Read read_file read_files read_many_files view_image before*FileRead "
+                        "beforeReadFile"},
+             {"rg --hidden", "Grep grep_search search_file_content search_files search_codebase"},
+             {"tee --", "Write Edit MultiEdit NotebookEdit StrReplace write_file replace "
+                        "write_to_file replace_in_file editor"},
+             {"rm --", "Delete"},
+             {"apply_patch", "apply_patch"}};
 
-static const Protocol *protocol;
+static const struct Protocol *protocol;
 
 static __attribute__((noreturn)) void answer(const char *template, const char *why) {
     template = concat(replace(template, "WHY", json_string(why)), "\n", "");
@@ -68,14 +63,13 @@ static void refuse(const char *message) {
            concat("Agent Quarantine refused this call: ", printable(message, 0), ""));
 }
 
+/* A glob stays one, and so does ~. */
 static const char *with_each(const char *before, const Node *input, const char *keys) {
     List words = {0};
-    int i;
+    const char *text;
     collect_text(input, keys, &words);
-    for (i = 0; i < words.n; i++) /* a glob stays one, and so does ~ */
-        words.v[i] =
-            concat(before, replace(replace(shell_quote(words.v[i]), "*", "'*'"), "'~/", "~/'"), "");
-    return join(words, "");
+    text = concat(words.n ? before : "", join(mapped(words, shell_quote), before), "");
+    return replace(replace(text, "*", "'*'"), "'~/", "~/'");
 }
 
 static List scripts_for(const char *tool, const char *command, const Node *input) {

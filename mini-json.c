@@ -48,8 +48,7 @@ static Node *read_value(void) {
         tree->text = take(strspn(reader.at, "0123456789+-.Eaeflnrstu"));
         tree->type = equal(tree->text, "null") ? TREE_NULL : TREE_PLAIN;
         (void)strtod(tree->text, &end);
-        require(one_of(tree->text, "true false null") || (!*end && *tree->text),
-                "expected a value");
+        require(*end ? one_of(tree->text, "true false null") : *tree->text, "expected a value");
     }
     skip_space();
     return tree;

@@ -508,8 +508,7 @@ const Node *sh_parse(const char *text) {
     return script->body;
 }
 
-/* The quoted word that text begins with, or NULL if it holds an expansion. The reader is left at
- * what follows. */
+/* The first word, unquoted, or NULL if it holds an expansion. The reader is left just after it. */
 const char *literal_word(const char *text) {
     return parse(text, one_word);
 }

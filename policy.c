@@ -89,8 +89,7 @@ static Setting find_setting(const char *key) {
 }
 
 static void set_value(const Setting *s, const char *text, int line) {
-    int value =
-        s->values ? one_of(lower(text), s->values) - 1 : atoi(copy_n(text, strnlen(text, 9)));
+    int value = s->values ? one_of(lower(text), s->values) - 1 : atoi(format("%.9s", text));
     if (s->values ? value < 0 : !*text || text[strspn(text, "0123456789")])
         reject(line, format("%s must be %s, not '%s'", s->key,
                             s->values ? replace(s->values, " ", " | ") : "a whole number", text));
@@ -157,9 +156,9 @@ static List records(const char *name, const char *start, int matching) {
     return found;
 }
 
-/* Without the second value, only the start that all records with the first have in common. */
-static const char *record(const char *fields, const char *first, const char *second) {
-    return concat("{\"version\":1", json_fields(fields, first, second), second ? "}" : ",");
+/* Without the value, only the start that all records of that path have in common. */
+static const char *record(const char *fields, const char *path, const char *value) {
+    return concat("{\"version\":1", json_fields(fields, real_file(path), value), value ? "}" : ",");
 }
 
 /* Returns the file's text. */
@@ -168,8 +167,7 @@ static const char *load(const char *file, int trusted, int required) {
     const Node *tree = text ? yaml_parse(text) : NULL;
     source.ignored.n = source.ignored.cap = 0;
     if (tree) {
-        source.trusted =
-            trusted || records("trusted.jsonl", record(TRUST, real_file(file), text), 1).n;
+        source.trusted = trusted || records("trusted.jsonl", record(TRUST, file, text), 1).n;
         apply_map(tree, "");
     } else if (text) {
         reject(reader.line, reader.error);
@@ -218,7 +216,7 @@ void policy_set(const char *key, const char *value) {
 const char *policy_value(const char *key) {
     Setting s = find_setting(key);
     if (!s.list)
-        return s.values ? split(s.values, " ").v[*s.value] : format("%d", *s.value);
+        return s.values ? split(s.values, " ").v[*s.value] : decimal(*s.value);
     return s.list->n ? concat("\n  - ", join(mapped(*s.list, json_string), "\n  - "), "") : "[]";
 }
 
@@ -231,12 +229,11 @@ const char *policy_yaml(int starter) {
                   "# A setting that loosens them takes effect after `aq policy trust`.\n");
     for (i = 0; i < COUNT(settings); i++) {
         const char *key = settings[i].key, *dot = strchr(key, '.'), *value = policy_value(key);
-        const char *line =
-            concat(dot ? concat("  ", dot + 1, "") : key, *value == '\n' ? ":" : ": ", value);
+        const char *line = concat(after_last(key, '.'), *value == '\n' ? ":" : ": ", value);
         if (dot && strncmp(key, settings[i - 1].key, dot - key))
             put(&out, concat(copy_n(key, dot - key), ":\n", ""));
-        put(&out,
-            starter ? format("%-32s # %s\n", line, settings[i].comment) : concat(line, "\n", ""));
+        line = concat(dot ? "  " : "", line, starter ? "" : "\n");
+        put(&out, starter ? format("%-32s # %s\n", line, settings[i].comment) : line);
     }
     put(&out, "rules:\n");
     for (i = 0; i < RULE_COUNT; i++)
@@ -250,10 +247,10 @@ const char *policy_yaml(int starter) {
 
 /* Replaces what was trusted at that path, so that an older text cannot be brought back. */
 void policy_trust(const char *file) {
-    List lines = records("trusted.jsonl", record(TRUST, real_file(file), NULL), 0);
+    List lines = records("trusted.jsonl", record(TRUST, file, NULL), 0);
     const char *list = absolute(place.config, "trusted.jsonl");
     const char *draft = concat(list, ".", random_hex());
-    push(&lines, record(TRUST, real_file(file), load(file, 1, 1)));
+    push(&lines, record(TRUST, file, load(file, 1, 1)));
     must(!make_directories(place.config), "make", place.config);
     must(!write_file(draft, concat(join(lines, "\n"), "\n", ""), O_EXCL, 0600), "write", draft);
     must(!rename(draft, list), "write", list);

@@ -1,14 +1,12 @@
 /* The repository scan: finds the files that matter, has them read, and shows the result. */
 #include "aq.h"
 
-typedef struct {
+/* A reader names a kind by its id. A ! after it asks for the second row of that id. */
+static const struct Kind {
     const char *id;
     int severity;
     const char *title, *recommendation;
-} Kind;
-
-/* A reader names a kind by its id. A ! after it asks for the second row of that id. */
-static const Kind kinds[] = {
+} kinds[] = {
     {"agent-instruction-ignore-safety", HIGH,
      "tells the agent to drop its rules or hide its actions", "remove the instruction"},
     {"agent-instruction-reveal-secret", CRITICAL, "tells the agent to print or send secrets",
@@ -62,7 +60,7 @@ static const struct {
     {"*", AGENT_TEXT, read_instructions}};
 
 typedef struct {
-    const Kind *kind;
+    const struct Kind *kind;
     int line;
     char *file, *detail;
 } Found;
@@ -75,7 +73,7 @@ static unsigned long files, started;
 
 /* Records a finding in the scanned file. Line is 0 where there is none. */
 void report_finding(const char *id, int line, const char *detail) {
-    const Kind *kind = kinds;
+    const struct Kind *kind = kinds;
     int i;
     while (!starts_with(id, kind->id))
         kind++;
@@ -86,8 +84,8 @@ void report_finding(const char *id, int line, const char *detail) {
     found = keep(found, ((count | 255) + 1) * sizeof *found);
     found[count].kind = kind;
     found[count].line = line;
-    found[count].file = keep_text(scanned_file);
-    found[count++].detail = keep_text(shorten(redact(shorten(detail, 1000)), 200));
+    found[count].file = keep_text(NULL, scanned_file);
+    found[count++].detail = keep_text(NULL, shorten(redact(shorten(detail, 1000)), 200));
 }
 
 static FileReader *reader_for(const char *name, int under) {

@@ -23,10 +23,9 @@ int current_line(void) {
 
 /* Without a cause, it names what stands here. */
 void fail(const char *cause) {
-    const char *here = shorten(copy_n(reader.at, strcspn(reader.at, " \n")), 20);
-    reader.error = *reader.at ? format("unexpected '%s'", *here ? here : copy_n(reader.at, 1))
-                              : "it ends too early";
-    reader.error = or_else(cause, reader.error);
+    const char *word = shorten(up_to(reader.at, " \n"), 20);
+    const char *here = format("unexpected '%s'", *word ? word : copy_n(reader.at, !!*reader.at));
+    reader.error = or_else(cause, *reader.at ? here : "it ends too early");
     current_line();
     longjmp(bail, 1);
 }

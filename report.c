@@ -82,12 +82,13 @@ static void close_row(Row *row) {
 
 static void take_decision(const Node *event) {
     const char *command = member(event, "command")->text, *time = member(event, "timestamp")->text;
+    const char *ids = all_of(event, "rule_ids");
     int blocked = equal(member(event, "action")->text, "block");
     long call = atol(member(event, "call_id")->text), i;
     commands++;
     if (blocked)
         add(BLOCKED, format("- %s\n  - Why: %s\n  - Rule: %s", code(command, 1000, 0),
-                            all_of(event, "reasons"), all_of(event, "rule_ids")));
+                            all_of(event, "reasons"), ids));
     if (equal(member(event, "standing")->text, "own")) {
         own++;
     } else if (call) {
@@ -103,38 +104,33 @@ static void take_decision(const Node *event) {
         Row *row = &rows[opened++ % WINDOW];
         close_row(row);
         row->id = atol(member(event, "id")->text);
-        row->text = keep_text(format(
-            "| %s | %s | %s (%.200s)", prose(strlen(time) == 20 ? copy_n(time + 11, 8) : time),
-            code(command, 160, 1), blocked ? "**blocked**" : "allowed", all_of(event, "rule_ids")));
+        time = prose(strlen(time) == 20 ? copy_n(time + 11, 8) : time);
+        row->text = keep_text(NULL, format("| %s | %s | %s (%.200s)", time, code(command, 160, 1),
+                                           blocked ? "**blocked**" : "allowed", ids));
     }
 }
 
-static void take_event(const Node *event) {
+/* Returns whether it is one. An action that is neither must not be counted as either. */
+static int take_event(const Node *event) {
     const char *type = member(event, "type")->text, *approval = member(event, "approval")->text;
-    int i = 0;
-    session_id = session_id ? session_id : keep_text(member(event, "session_id")->text);
-    first_time = first_time ? first_time : keep_text(member(event, "timestamp")->text);
-    if (equal(type, "session_end")) {
-        free(last_time);
-        last_time = keep_text(member(event, "timestamp")->text);
-    } else if (equal(type, "command_decision")) {
+    int i = 0, decides = equal(type, "command_decision");
+    if (!*type || (decides && !one_of(member(event, "action")->text, "allow block")))
+        return 0;
+    session_id = session_id ? session_id : keep_text(NULL, member(event, "session_id")->text);
+    first_time = first_time ? first_time : keep_text(NULL, member(event, "timestamp")->text);
+    if (decides) {
         take_decision(event);
+    } else if (equal(type, "session_end")) {
+        last_time = keep_text(last_time, member(event, "timestamp")->text);
     } else if (equal(type, "preflight_finding")) {
-        add(FINDINGS,
-            format("- %s: %s", all_of(event, "rule_ids"), prose(member(event, "detail")->text)));
+        add(FINDINGS, format("- %s: %s", all_of(event, "rule_ids"), all_of(event, "detail")));
     } else if (equal(type, "approval_decision") && !matches(approval, "*-remembered")) {
         while (i < COUNT(answers) && !matches(approval, answers[i][0]))
             i++;
         add(QUESTIONS, format("- %s: %s (%s)", code(member(event, "command")->text, 1000, 0),
                               i < COUNT(answers) ? answers[i][1] : "answered", prose(approval)));
     }
-}
-
-/* An action that is neither must not be counted as either. */
-static int is_event(const Node *tree) {
-    return equal(member(tree, "type")->text, "command_decision")
-               ? one_of(member(tree, "action")->text, "allow block")
-               : *member(tree, "type")->text;
+    return 1;
 }
 
 static void read_log(const char *file) {
@@ -146,11 +142,9 @@ static void read_log(const char *file) {
     long number, i;
     for (number = 1; in && (len = getline(&line, &size, in)) > 0; number++, arena_release(mark)) {
         const Node *event = json_parse(line, 0);
-        if (is_event(event) && strlen(line) == (size_t)len)
-            take_event(event);
-        else if (strspn(without_bom(line), " \t\r\n") + (without_bom(line) - line) < (size_t)len)
-            add(DAMAGE,
-                format("- line %ld: %s", number, event ? "not a valid event" : reader.error));
+        const char *text = without_bom(line), *cause = or_else(reader.error, "not a valid event");
+        if (strlen(line) < (size_t)len || (!take_event(event) && text[strspn(text, " \t\r\n")]))
+            add(DAMAGE, format("- line %ld: %s", number, cause));
     }
     must(in && !ferror(in), "read the log", file);
     fclose(in);
@@ -158,8 +152,7 @@ static void read_log(const char *file) {
     if (!session_id && entries[DAMAGE])
         die(format("%s is not a session log: no line of it is a JSON event in UTF-8", file));
     if (entries[DAMAGE])
-        say(format("%s: skipped %ld damaged line(s), which the report names", file,
-                   entries[DAMAGE]));
+        say(format("%s: skipped %ld damaged line(s), named in the report", file, entries[DAMAGE]));
     for (i = 0; i < WINDOW; i++)
         close_row(&rows[(opened + i) % WINDOW]);
 }
@@ -186,9 +179,7 @@ static const char *latest_log(void) {
 
 int report(List operands) {
     const char *file = operands.n ? *operands.v : latest_log(), *output = option("--output");
-    char block[8192];
-    size_t got;
-    int i;
+    int i, c;
     rows = alloc(WINDOW * sizeof *rows);
     read_log(file);
     if (output && equal(real_file(output), real_file(file)))
@@ -208,8 +199,8 @@ int report(List operands) {
             continue;
         printf("\n%s%s", headings[i], sections[i] ? "" : "None.\n");
         must(!sections[i] || !fseek(sections[i], 0, SEEK_SET), "write", "a temporary file");
-        while (sections[i] && (got = fread(block, 1, sizeof block, sections[i])))
-            fwrite(block, 1, got, stdout);
+        while (sections[i] && (c = getc(sections[i])) != EOF)
+            putchar(c);
         if (i == TIMELINE && own)
             printf("\nNot shown: %ld commands of the agent's own housekeeping.\n", own);
         if (i == TIMELINE && unplaced)

@@ -91,11 +91,8 @@ static void open_door(void) {
     if (!session.gated)
         make_shims(shims);
     door = format("shims, as the exec gate cannot be installed (%s)", door);
-    say(format("guarding with %s; log: %s",
-               session.gated                         ? "the exec gate"
-               : policy.intercept == INTERCEPT_SHIMS ? "shims"
-                                                     : door,
-               session.log));
+    door = session.gated ? "the exec gate" : policy.intercept == INTERCEPT_SHIMS ? "shims" : door;
+    say(format("guarding with %s; log: %s", door, session.log));
     if (!session.gated && known && !known->seen_by_shims)
         say(format("shims miss most of what %s runs%s%s", known->name,
                    hooked ? "; add its hook: aq hook --setup " : "", hooked ? known->name : ""));
@@ -120,7 +117,7 @@ static int start(void) {
         write_all(2, decision.text, strlen(decision.text));
         finish(EXIT_REFUSED);
     }
-    decision.text = keep_text(decision.text);
+    decision.text = keep_text(NULL, decision.text);
     listener = session.gated ? gate_attach(agent, agent_listener, &decision.origin) : -1;
     if (session.gated && listener < 0)
         die(format("cannot watch the command: %s; try --intercept shims", strerror(errno)));

@@ -27,6 +27,7 @@ static Origin hooked; /* the latest call that only a hook could show */
 static struct {
     char *asker, *denial;
     unsigned long seen;
+    int open;
 } question;
 
 /* Works out the standing, and what the program will be to those it starts. */
@@ -133,7 +134,7 @@ static void weigh(Command *c, const Origin *from) {
 
 static void approve(const char *key) {
     approvals.v = keep(approvals.v, (approvals.n + 1) * sizeof *approvals.v);
-    approvals.v[approvals.n++] = keep_text(key);
+    approvals.v[approvals.n++] = keep_text(NULL, key);
 }
 
 static const char *kind_of(const Finding *f) {
@@ -160,21 +161,15 @@ static const char *events_for(Command *c, int passes, const char *approval) {
     return answer ? concat(what, log_event("approval_decision", answer), "") : what;
 }
 
-static void close_question(void) {
-    free(question.asker);
-    free(question.denial);
-    question.asker = question.denial = NULL;
-}
-
 /* Puts the question, one at a time. Returns the answer, or NULL while there is none. */
 static const char *ask(Command *c, const char *ticket, const char *exact) {
     static const char *const names[] = {"deny", "allow-once", "allow-session", "allow-kind",
                                         "allow-workspace"};
     const char *asker = concat(ticket, " ", exact);
     const Finding *f;
-    if (!question.asker) {
-        question.asker = keep_text(asker);
-        question.denial = keep_text(events_for(c, 0, "deny-unanswered"));
+    if (!question.open) {
+        question.asker = keep_text(question.asker, asker);
+        question.denial = keep_text(question.denial, events_for(c, 0, "deny-unanswered"));
         session.answer = 0;
         send_note(session.terminal, NOTE_QUESTION, ++session.serial, 0,
                   explain(&c->verdict, ASK_HEADLINE, c->shown));
@@ -182,9 +177,8 @@ static const char *ask(Command *c, const char *ticket, const char *exact) {
     if (!equal(question.asker, asker))
         return NULL;
     question.seen = milliseconds();
-    if (!session.answer)
+    if ((question.open = !session.answer))
         return NULL;
-    close_question();
     for (f = c->verdict.findings; f && strchr("rw", session.answer); f = f->next) {
         if (f->action != ASK || f->flags & INSISTENT)
             continue;
@@ -306,11 +300,11 @@ Decision decide_hook(const Request *request, const char *name, const char *ticke
 
 /* Withdraws a question whose asker has gone, or any if told to. Returns whether one is open. */
 int tend_question(int withdraw) {
-    if (question.asker && (withdraw || milliseconds() - question.seen > PATIENCE)) {
+    if (question.open && (withdraw || milliseconds() - question.seen > PATIENCE)) {
         log_write(question.denial);
-        close_question();
+        question.open = 0;
         if (session.terminal)
             send_note(session.terminal, NOTE_WITHDRAWN, session.serial, 0, "");
     }
-    return question.asker != NULL;
+    return question.open;
 }

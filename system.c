@@ -69,10 +69,10 @@ const char *real_path(const char *path) {
     return walk_path(path, 40);
 }
 
-/* Whether path is dir or lies under it. */
-int inside(const char *path, const char *dir) {
-    size_t len = strlen(dir);
-    return !strncmp(path, dir, len) && (!path[len] || path[len] == '/' || equal(dir, "/"));
+/* What follows dir in the path, if that is dir or lies under it. Otherwise NULL. */
+const char *inside(const char *path, const char *dir) {
+    size_t len = equal(dir, "/") ? 0 : strlen(dir);
+    return !strncmp(path, dir, len) && (!path[len] || path[len] == '/') ? path + len : NULL;
 }
 
 int is_directory(const char *path) {

@@ -55,9 +55,8 @@ int open_terminal(int *near) {
     *near = master = private_fd(posix_openpt(O_RDWR | O_NOCTTY));
     if (master < 0 || grantpt(master) || unlockpt(master) ||
         (slave = open(ptsname(master), O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
-        die(format(
-            "cannot open a pseudo-terminal: %s; with </dev/null, questions are denied instead",
-            strerror(errno)));
+        die(format("cannot open a pseudo-terminal: %s; with </dev/null, questions are denied",
+                   strerror(errno)));
     tcsetattr(slave, TCSANOW, &cooked);
     fcntl(master, F_SETFL, O_NONBLOCK);
     copy_size(0);
@@ -148,11 +147,9 @@ static int read_answer(Buf *line, int *pasting) {
             if (keys[i] == '\3' || keys[i] == '\4')
                 return 'd';
             if ((keys[i] == '\r' || keys[i] == '\n') && !keys[i + strspn(keys + i, "\r\n")])
-                return !line->len                                    ? 'd'
-                       : line->len == 1 && strchr("asrwd", *line->s) ? *line->s
-                                                                     : '?';
+                return !line->len ? 'd' : one_of(line->s, "a s r w d") ? *line->s : '?';
             if ((keys[i] == '\b' || keys[i] == 0x7f) && line->len) {
-                line->len--;
+                line->s[--line->len] = 0;
                 show("\b \b");
             } else {
                 put_char(line,

@@ -47,15 +47,13 @@ static List found_paths(List argv, int first, int end) {
     const char *rest = "/" ANY_FILE;
     int i, j;
     for (i = end; i < argv.n && !one_of(argv.v[i], "-exec* -ok*"); i++) {
-        const char *value = i + 1 < argv.n ? as_text(base_name(argv.v[i + 1])) : "";
-        if (one_of(argv.v[i], "-*name -*path") && !one_of(argv.v[i - 1], "! -not") &&
+        const char *test = argv.v[i], *value = as_text(base_name(or_else(argv.v[i + 1], "")));
+        const char *name = strstr(value, "env") && !fnmatch(value, ".env", 0) ? ".env" : value;
+        if (one_of(test, "-*name -*path") && !one_of(argv.v[i - 1], "! -not") &&
             value[strspn(value, "*")] &&
             !(i + 3 < argv.n && equal(argv.v[i + 2], "-prune") && equal(argv.v[i + 3], "-o")))
-            push(&names, strstr(value, "env") && !fnmatch(value, ".env", 0)
-                             ? ".env"
-                             : as_glob(shorten(value, 255)));
-        if (one_of(argv.v[i],
-                   "-*name -*path -*regex -*time -*min -newer* -size -empty -perm -user") &&
+            push(&names, as_glob(shorten(name, 255)));
+        if (one_of(test, "-*name -*path -*regex -*time -*min -newer* -size -empty -perm -user") &&
             !equal(value, "*"))
             rest = "/" ANY_FILE "/" ANY_FILE;
         if (equal(argv.v[i], "-maxdepth") && equal(value, "0"))
@@ -126,10 +124,9 @@ void do_grep(Call *call) {
         if (seeks && !silent && !typed)
             searches(dirs.v[i], only, except, hidden);
     }
-    name = only.n == 1 ? as_glob(only.v[0]) : ANY_FILE;
+    name = concat("/" ANY_FILE "/", only.n == 1 ? as_glob(only.v[0]) : ANY_FILE, "");
     for (i = 0; lists && i < dirs.n; i++)
-        emit(concat(dirs.v[i], strpbrk(dirs.v[i], GLOBS) ? "" : concat("/" ANY_FILE "/", name, ""),
-                    "\n"));
+        emit(concat(dirs.v[i], strpbrk(dirs.v[i], GLOBS) ? "" : name, "\n"));
     call->prints = lists ? '-' : silent ? 'n' : has(call, "-o") ? 0 : '<';
 }
 
@@ -217,9 +214,7 @@ void do_awk(Call *call) {
 }
 
 void do_jq(Call *call) {
-    int i;
-    for (i = 0; i < call->options.n; i++) /* each of these takes a name and one more word */
-        call->named += one_of(call->options.v[i], "--arg --argjson") != 0;
+    call->named += values_of(call, "--arg --argjson").n; /* each takes a name and one more word */
     if (has(call, "-f --from-file --args --jsonargs"))
         call->kinds = "v";
     else if (has(call, "--rawfile --slurpfile") || (has(call, "-i") && equal(call->name, "yq")))
@@ -229,7 +224,7 @@ void do_jq(Call *call) {
 }
 
 void do_tar(Call *call) {
-    List archives, none = {0}, except;
+    List archives, dirs, none = {0}, except;
     int i, creates;
     if (call->argv.n > 1 && *call->argv.v[1] != '-') { /* the old style: tar cfz FILE */
         const char *keys = call->argv.v[1];
@@ -242,9 +237,8 @@ void do_tar(Call *call) {
     creates = has(call, "-c -r -u --create --append --update");
     if (creates && archives.n)
         apply('w', archives.v[0]);
-    for (i = 0; i < call->options.n; i++) /* -C moves only what follows, not the archive */
-        if (call->values.v[i] && one_of(call->options.v[i], "-C --directory"))
-            change_directory(call->values.v[i]);
+    for (dirs = values_of(call, "-C --directory"); dirs.n;) /* which does not move the archive */
+        change_directory(shift(&dirs));
     if (has(call, "-x --extract --get") && !has(call, "-O --to-stdout"))
         apply('w', has(call, "-P --absolute-names") ? ANY_TEXT : ".");
     call->kinds = !creates ? "t" : has(call, "--remove-files") ? "m" : "c";

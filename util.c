@@ -54,9 +54,9 @@ void *keep(void *old, size_t size) {
     return memory;
 }
 
-char *keep_text(const char *text) {
-    size_t size = strlen(text) + 1;
-    return memcpy(keep(NULL, size), text, size);
+/* The copy takes the place of the old one, if there is one. */
+char *keep_text(char *old, const char *text) {
+    return strcpy(keep(old, strlen(text) + 1), text);
 }
 
 /* Not cleared, so that room which is never used costs nothing. */
@@ -194,13 +194,8 @@ const char *concat(const char *a, const char *b, const char *c) {
     return text;
 }
 
-/* For the paths that every command takes, where format() would cost too much. */
 const char *decimal(unsigned long number) {
-    char *digit = (char *)alloc(24) + 23;
-    do
-        *--digit = (char)('0' + number % 10);
-    while (number /= 10);
-    return digit;
+    return format("%lu", number);
 }
 
 char *copy_n(const char *text, size_t len) {
