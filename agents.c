@@ -71,7 +71,7 @@ const char *agent_command(const Agent *agent, const char *script) {
         return copy_n(at, strlen(at) - strlen(agent->closer));
     if (!*agent->closer && !(at = strstr(at, "c '"))) /* Codex names a shell first: SHELL -c */
         return NULL;
-    command = literal_word(at + (*agent->closer ? 0 : 2));
+    command = parse(at + (*agent->closer ? 0 : 2), literal_word);
     accept_text("< /dev/null ");
     return command && matches(reader.at, agent->closer) ? command : NULL;
 }

@@ -195,7 +195,7 @@ void collect_text(const Node *tree, const char *keys, List *into);
 enum { ALLOW, ASK, BLOCK };
 enum { LOW, MEDIUM, HIGH, CRITICAL };
 
-#define RULE(name, id, action, risk, flags, reason, safer) name,
+#define RULE(name, id, risk, flags, reason, safer) name,
 enum {
 #include "rules.h"
     RULE_COUNT
@@ -229,7 +229,6 @@ typedef struct {
 
 extern const Rule rules[RULE_COUNT];
 extern const char *const action_names[3], *const risk_names[4];
-int rule_named(const char *id);
 const char *rule_ids(void);
 void conclude(Verdict *verdict);
 const char *verdict_fields(const Verdict *verdict, int action);
@@ -284,7 +283,7 @@ int program_class(const char *name);
 const char *shell_script(List argv);
 int is_sensitive(const char *path);
 int is_temporary(const char *path);
-const char *literal_word(const char *text);
+const void *literal_word(void);
 
 /* audit.c and redact.c: the log. */
 

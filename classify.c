@@ -110,15 +110,14 @@ static void walk_simple(const Node *node) {
         push(&values, value_of(names.v[names.n - 1]));
         sets_variable(assignment, argv.n > 0);
     }
-    if (!argv.n) {
+    if (!argv.n)
         emit(!node->words && judge.input ? judge.input : ""); /* $(< file) */
-        return;
-    }
-    if (judge.functions.n && find_variable(argv.v[0])->function)
+    else if (judge.functions.n && find_variable(argv.v[0])->function)
         call_function(find_variable(argv.v[0]), join(slice(argv, 1), NEXT_WORD));
     else
         run_program(argv, UNKNOWN);
-    while (names.n--)
+    while (argv.n && names.n--) /* they were only for the command */
+
         assign(names.v[names.n], values.v[names.n]);
 }
 

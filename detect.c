@@ -69,7 +69,7 @@ static void check_auto_run(const char *script, int line, int only_if_blocked) {
 }
 
 void read_envrc(const char *text, int line) {
-    check_auto_run(text, line - 1, 0);
+    check_auto_run(text, line, 0);
 }
 
 /* Judges what `command_in` makes of each line, with those that a backslash joins to it. */

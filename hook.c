@@ -2,9 +2,6 @@
  * judge. Most agents run the call when a hook fails, so every error is a refusal. */
 #include "aq.h"
 
-#define PATH_KEYS                                                                                  \
-    "file_path filePath filepath absolute_path notebook_path path paths files target_file"
-
 #define PERMISSION                                                                                 \
     "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"permissionDecision\":\"deny\","   \
     "\"permissionDecisionReason\":WHY}}"
@@ -74,8 +71,10 @@ static const char *with_each(const char *before, const Node *input, const char *
 
 static List scripts_for(const char *tool, const char *command, const Node *input) {
     const Node *item = member(input, "command cmd commands patch input");
-    const char *words = with_each(
-        " ", input, equal(tool, "read_many_files") ? "include paths" : PATH_KEYS " dir_path");
+    const char *all = "file_path filePath filepath absolute_path notebook_path path paths files "
+                      "target_file dir_path";
+    const char *words =
+        with_each(" ", input, equal(tool, "read_many_files") ? "include paths" : all);
     List scripts = {0};
     if (starts_with(command, "rg"))
         words = concat(with_each(" -e ", input, "pattern regex query queries"),

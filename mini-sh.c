@@ -497,10 +497,6 @@ static const void *whole_script(void) {
     return script;
 }
 
-static const void *one_word(void) {
-    return literal_text(parse_word());
-}
-
 /* After an error, returns the commands before it: a shell would have run them. */
 const Node *sh_parse(const char *text) {
     looked_ahead = 0;
@@ -508,7 +504,7 @@ const Node *sh_parse(const char *text) {
     return script->body;
 }
 
-/* The first word, unquoted, or NULL if it holds an expansion. The reader is left just after it. */
-const char *literal_word(const char *text) {
-    return parse(text, one_word);
+/* A grammar for parse(): one word, without its quotes, or NULL if it holds an expansion. */
+const void *literal_word(void) {
+    return literal_text(parse_word());
 }

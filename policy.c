@@ -10,14 +10,12 @@ Policy policy;
 Places place;
 
 /* A setting's values run from the loosest to the strictest. For a number they are NULL. */
-typedef struct {
+static const struct Setting {
     const char *key;
     int *value;
     List *list;
     const char *values, *comment;
-} Setting;
-
-static const Setting settings[] = {
+} settings[] = {
     {"version", &policy.version, NULL, "1", "the only one"},
     {"mode", &policy.mode, NULL, ACTIONS, "allow passes low-risk questions; block refuses all"},
     {"non_interactive", &policy.deny_unattended, NULL, "allow-low-risk deny", "or allow-low-risk"},
@@ -76,9 +74,9 @@ void locate(const char *cwd, const char *workspace) {
 }
 
 /* One with no key if there is none. */
-static Setting find_setting(const char *key) {
-    Setting found = {NULL, NULL, NULL, ACTIONS, NULL};
-    int i, rule = starts_with(key, "rules.") ? rule_named(key + strlen("rules.")) : -1;
+static struct Setting find_setting(const char *key) {
+    struct Setting found = {NULL, NULL, NULL, ACTIONS, NULL};
+    int i, rule = starts_with(key, "rules.") ? one_of(key + strlen("rules."), rule_ids()) - 1 : -1;
     if (rule >= 0) {
         found.key = key;
         found.value = &policy.actions[rule];
@@ -88,7 +86,7 @@ static Setting find_setting(const char *key) {
     return found;
 }
 
-static void set_value(const Setting *s, const char *text, int line) {
+static void set_value(const struct Setting *s, const char *text, int line) {
     int value = s->values ? one_of(lower(text), s->values) - 1 : atoi(format("%.9s", text));
     if (s->values ? value < 0 : !*text || text[strspn(text, "0123456789")])
         reject(line, format("%s must be %s, not '%s'", s->key,
@@ -102,7 +100,7 @@ static void set_value(const Setting *s, const char *text, int line) {
         policy.actions[DISK_DESTRUCTION] = value;
 }
 
-static void add_items(const Setting *s, const Node *list) {
+static void add_items(const struct Setting *s, const Node *list) {
     const Node *item = list->body;
     int ignored = !source.trusted && one_of(s->key, "safe_paths allow_commands");
     for (; item && item->type != TREE_NULL && *item->text; item = item->next)
@@ -130,7 +128,7 @@ static void apply_map(const Node *map, const char *prefix) {
         reject(map->line, "expected 'key: value' lines");
     for (entry = map->body; entry && entry->key; entry = entry->next) {
         const char *key = concat(prefix, entry->key, "");
-        Setting s = find_setting(key);
+        struct Setting s = find_setting(key);
         if (one_of(key, "logging commands"))
             apply_map(entry, concat(key, ".", ""));
         else if (s.list)
@@ -208,13 +206,13 @@ List policy_loosens(const char *file) {
 
 /* For a flag, whose value has been checked. It may be NULL. */
 void policy_set(const char *key, const char *value) {
-    Setting s = find_setting(key);
+    struct Setting s = find_setting(key);
     if (value)
         *s.value = one_of(value, s.values) - 1;
 }
 
 const char *policy_value(const char *key) {
-    Setting s = find_setting(key);
+    struct Setting s = find_setting(key);
     if (!s.list)
         return s.values ? split(s.values, " ").v[*s.value] : decimal(*s.value);
     return s.list->n ? concat("\n  - ", join(mapped(*s.list, json_string), "\n  - "), "") : "[]";

@@ -4,14 +4,12 @@
 const char *const action_names[3] = {"allow", "ask", "block"};
 const char *const risk_names[4] = {"low", "medium", "high", "critical"};
 
-#define RULE(name, id, action, risk, flags, reason, safer) {id, action, risk, flags, reason, safer},
+/* By default, high risk and above blocks, and medium asks. */
+#define RULE(name, id, risk, flags, reason, safer)                                                 \
+    {id, (risk) >= HIGH ? BLOCK : (risk) == MEDIUM ? ASK : ALLOW, risk, flags, reason, safer},
 const Rule rules[RULE_COUNT] = {
 #include "rules.h"
 };
-
-int rule_named(const char *id) {
-    return one_of(id, rule_ids()) - 1;
-}
 
 const char *rule_ids(void) {
     List ids = {0};

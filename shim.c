@@ -143,9 +143,8 @@ void make_shims(const char *dir) {
             if (!one_of(entry->d_name, ". aq agent-quarantine") &&
                 (agent_named(entry->d_name) || program_class(entry->d_name)) &&
                 find_program(entry->d_name, *path.v) &&
-                linkat(AT_FDCWD, first, AT_FDCWD, absolute(dir, entry->d_name), 0) &&
-                errno != EEXIST)
-                die(format("cannot make a shim in %s: %s", dir, strerror(errno)));
+                linkat(AT_FDCWD, first, AT_FDCWD, absolute(dir, entry->d_name), 0))
+                must(errno == EEXIST, "make a shim in", dir);
         if (stream)
             closedir(stream);
     }
