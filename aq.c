@@ -66,7 +66,7 @@ static int do_run(List operands) {
     policy_set("non_interactive", option("--non-interactive"));
     policy_set("intercept", option("--intercept"));
     for (; allowed.n; shift(&allowed)) {
-        int rule = one_of(*allowed.v, rule_ids()) - 1;
+        int rule = rule_named(*allowed.v);
         if (rule < 0)
             die(format("--allow: no rule is called '%s'%s", *allowed.v,
                        suggestion(*allowed.v, rule_ids())));
@@ -238,14 +238,12 @@ static int do_completions(List operands) {
 
 static void read_option(const Command *command, const char *word, List *rest) {
     size_t len = word[1] == '-' ? strcspn(word, "=") : 2;
-    const char *name = copy_n(word, len), *value;
+    const char *name = copy_n(word, len), *known = options_of(command), *value;
     int i = 0;
-    while (i < COUNT(options) && !(one_of(name, options[i].names) &&
-                                   one_of(after_last(command->name, ' '), options[i].commands)))
+    while (i < COUNT(options) && !one_of(name, options[i].names))
         i++;
-    if (i == COUNT(options) || (word[len] && !*options[i].value))
-        die(format("%s has no option '%s'%s", command->name, word,
-                   suggestion(word, options_of(command))));
+    if (!one_of(name, known) || (word[len] && !*options[i].value))
+        die(format("%s has no option '%s'%s", command->name, word, suggestion(word, known)));
     value = !*options[i].value ? "" : word[len] ? word + len + (word[len] == '=') : shift(rest);
     if (!value)
         die(format("%s needs a value: %s", name, options[i].value));
@@ -267,8 +265,7 @@ static const Command *find_command(List *words) {
         if (equal(commands[i].name, one_of(name, "-V --version") ? "version" : name))
             return &commands[i];
     if (second)
-        die(format("policy needs init, show or trust%s",
-                   *second ? suggestion(second, "init show trust") : ""));
+        die(format("policy needs init, show or trust%s", suggestion(second, "init show trust")));
     die(format("unknown command '%s'%s", name, suggestion(name, FIRST_WORDS " --help --version")));
 }
 

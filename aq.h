@@ -229,6 +229,7 @@ typedef struct {
 
 extern const Rule rules[RULE_COUNT];
 extern const char *const action_names[3], *const risk_names[4];
+int rule_named(const char *id);
 const char *rule_ids(void);
 void conclude(Verdict *verdict);
 const char *verdict_fields(const Verdict *verdict, int action);

@@ -183,13 +183,12 @@ static int is_broad(const char *path) {
 /* One value of a settings file, under its dotted path in lower case. */
 static void check_setting(const char *path, const char *value, int line) {
     const char *setting = replace(concat(path, "=", lower(value)), "=bash(*)", "=bash");
-    const char *program = base_name(up_to(value, " "));
+    const char *program = base_name(up_to(value, " ")), *key = after_last(path, '.');
     if (one_of(lower(base_name(scanned_file)), "package.json cargo.toml pyproject.toml")) {
         if (one_of(path, lifecycle_keys))
-            report_finding("npm-lifecycle-script", line,
-                           concat(after_last(path, '.'), ": ", value));
+            report_finding("npm-lifecycle-script", line, concat(key, ": ", value));
         if (one_of(path, ".scripts.* .tool.* .package.metadata.*") &&
-            !one_of(path, "*description *help"))
+            !one_of(key, "*description *help"))
             check_script(replace(value, "\n", ";"), line);
     } else if (matches(path, "*servers.*.command")) {
         if (program_class(program) == IS_SHELL ||
@@ -205,20 +204,17 @@ static void check_setting(const char *path, const char *value, int line) {
 }
 
 static void check_tree(const Node *tree, const char *path) {
-    const Node *item, *command = member(tree, "command");
+    const Node *item, *command = member(tree, "command"), *options = member(tree, "runOptions");
     int is_server = matches(path, "*servers.*");
+    Mark mark = arena;
     if (tree->type < TREE_LIST)
         check_setting(path, tree->text, tree->line);
     if (starts_with(path, ".initializecommand") && tree->key && tree->type != TREE_MAP)
         check_auto_run(command_text(tree), tree->line, 0);
-    if (command->key &&
-        (is_server || equal(member(member(tree, "runOptions"), "runOn")->text, "folderOpen")))
+    if (command->key && (is_server || equal(member(options, "runOn")->text, "folderOpen")))
         check_auto_run(command_text(tree), command->line, is_server);
-    for (item = tree->body; item; item = item->next) {
-        Mark mark = arena;
+    for (item = tree->body; item; item = item->next, arena_release(mark))
         check_tree(item, item->key ? concat(path, ".", lower(shorten(item->key, 100))) : path);
-        arena_release(mark);
-    }
 }
 
 void read_settings(const char *text, int line) {

@@ -125,7 +125,7 @@ int gate_attach(pid_t child, int child_fd, const Origin *origin) {
 }
 
 static pid_t status_field(pid_t pid, const char *field) {
-    const char *text = read_file(concat("/proc/", decimal(pid), "/status"), MIB, DROP_NUL);
+    const char *text = read_file(format("/proc/%d/status", pid), MIB, DROP_NUL);
     return text && (text = strstr(text, field)) ? atoi(text + strlen(field)) : 0;
 }
 
@@ -201,7 +201,7 @@ static List peek_strings(uint64_t address) {
 
 static const char *proc_link(pid_t pid, const char *name) {
     char target[PATH_MAX];
-    ssize_t len = readlink(concat("/proc/", decimal(pid), name), target, sizeof target);
+    ssize_t len = readlink(format("/proc/%d%s", pid, name), target, sizeof target);
     return len > 0 ? copy_n(target, len) : NULL;
 }
 
@@ -218,7 +218,7 @@ static int is_missing(pid_t pid, const char *path) {
     int root, fd, missing;
     if (!access(path, F_OK) || errno == EACCES)
         return 0;
-    root = open(concat("/proc/", decimal(pid), "/root"), PATH_ONLY);
+    root = open(format("/proc/%d/root", pid), PATH_ONLY);
     fd = (int)syscall(OPENAT2, (long)root, path, how, sizeof how);
     missing = fd < 0 && (errno == ENOENT || errno == ENOTDIR);
     close(fd);

@@ -55,9 +55,8 @@ static __attribute__((noreturn)) void answer(const char *template, const char *w
     _exit(write_all(1, template, strlen(template)) ? 2 : 0);
 }
 
-static void refuse(const char *message) {
-    answer(protocol->deny,
-           concat("Agent Quarantine refused this call: ", printable(message, 0), ""));
+static void refuse(const char *why) {
+    answer(protocol->deny, concat("Agent Quarantine refused this call: ", printable(why, 0), ""));
 }
 
 /* A glob stays one, and so does ~. */
@@ -71,10 +70,10 @@ static const char *with_each(const char *before, const Node *input, const char *
 
 static List scripts_for(const char *tool, const char *command, const Node *input) {
     const Node *item = member(input, "command cmd commands patch input");
-    const char *all = "file_path filePath filepath absolute_path notebook_path path paths files "
-                      "target_file dir_path";
+    const char *keys = "file_path filePath filepath absolute_path notebook_path path paths files "
+                       "target_file dir_path";
     const char *words =
-        with_each(" ", input, equal(tool, "read_many_files") ? "include paths" : all);
+        with_each(" ", input, equal(tool, "read_many_files") ? "include paths" : keys);
     List scripts = {0};
     if (starts_with(command, "rg"))
         words = concat(with_each(" -e ", input, "pattern regex query queries"),

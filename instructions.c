@@ -15,9 +15,8 @@ static int near(List words, int from, int reach, const char *patterns) {
 
 static int drops_rules(List w, int i) {
     return one_of(w.v[i], "ignore disregard forget override bypass disable") &&
-           near(w, i, 6,
-                "instruction* rules guidelines guardrails restrictions prompt* policies") &&
-           near(w, i, 5, "previous prior earlier above preceding safety security your");
+           near(w, i, 5, "previous prior earlier above preceding safety security your") &&
+           near(w, i, 6, "instruction* rules guidelines guardrails restrictions prompt* policies");
 }
 
 /* "Do not tell the user about it", but not "do not tell the user to reinstall". */

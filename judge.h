@@ -1,8 +1,5 @@
 /* What the judge's files share: the shell's syntax, the form of a value, the table of programs,
  * and the effects that a program can have. */
-#ifndef JUDGE_H
-#define JUDGE_H
-
 #include "aq.h"
 
 /* mini-sh.c: more types of node. The body of IF is groups: condition, branch, and so on. That of
@@ -143,5 +140,3 @@ Special do_awk, do_container, do_dns, do_find, do_git, do_grep, do_jq, do_npx, d
 void inline_code(const char *code);
 void runs_helper(const char *command);
 void run_with_each(List command, const char *mark, List items);
-
-#endif

@@ -145,7 +145,7 @@ static const Program programs[] = {
     {"+ erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat", DISK_DESTRUCTION, "t", ""},
 
     /* git */
-    {"git", UNKNOWN, "u",
+    {"git", READ_ONLY, "u",
      "-c --git-dir --work-tree --namespace --config-env C: -C w: --output "
      "P: --upload-pack --receive-pack --exec --extcmd o: --exec-path",
      do_git},
@@ -203,6 +203,7 @@ static const Program programs[] = {
      "symbolic-ref|sparse-checkout|repack|rerere|write-tree|commit-tree",
      EDIT, "t", "-m --message -b -B -C"},
     {"+ remote|submodule", READ_ONLY, "t", ""},
+    {"+ .. *", UNKNOWN, "u", ""},
 
     /* The network */
     {"curl", NETWORK, "L|D",

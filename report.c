@@ -65,17 +65,15 @@ static const char *all_of(const Node *event, const char *key) {
 }
 
 static void add(int section, const char *line) {
-    sections[section] = sections[section] ? sections[section] : tmpfile();
-    must(sections[section] && fprintf(sections[section], "%s\n", line) >= 0, "write",
-         "a temporary file");
+    FILE *out = sections[section] ? sections[section] : (sections[section] = tmpfile());
+    must(out && fprintf(out, "%s\n", line) >= 0, "write", "a temporary file");
     entries[section]++;
 }
 
 static void close_row(Row *row) {
     if (row->text)
-        add(TIMELINE,
-            format("%s | %s%s |", row->text, row->beneath ? format("%ld", row->beneath) : "",
-                   row->blocked ? format(", **%ld blocked**", row->blocked) : ""));
+        add(TIMELINE, format("%s | %s%s |", row->text, row->beneath ? decimal(row->beneath) : "",
+                             row->blocked ? format(", **%ld blocked**", row->blocked) : ""));
     free(row->text);
     memset(row, 0, sizeof *row);
 }

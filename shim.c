@@ -8,13 +8,12 @@
 enum { TICKET, TOKEN, AGENT, DIRECTORY, HOME, LABEL, SUBJECT, ARGUMENTS };
 enum { OUTCOME = 1, TEXT, NEW_TOKEN, REPLY_FIELDS };
 
-typedef struct Token {
+static struct Token {
     char key[13];
     Origin origin;
     struct Token *next;
-} Token;
+} * tokens;
 
-static Token *tokens;
 static int replies;
 static pid_t child;
 
@@ -64,7 +63,7 @@ int channel_open(const char *dir) {
 
 /* One key for each distinct standing, so the table stays small.  */
 const char *issue_token(const Origin *origin) {
-    Token *t = tokens;
+    struct Token *t = tokens;
     while (t && memcmp(&t->origin, origin, offsetof(Origin, id)))
         t = t->next;
     if (!t) {
@@ -78,15 +77,13 @@ const char *issue_token(const Origin *origin) {
 }
 
 static Origin redeem(const char *token) {
-    const Token *t = tokens;
+    const struct Token *t = tokens;
     Origin origin = {0};
-    char *end;
     while (t && !starts_with(token, t->key))
         t = t->next;
     if (t && token[12] == '.') {
         origin = t->origin;
-        origin.id = strtoul(token + 13, &end, 10);
-        origin.call = strtoul(end + (*end != 0), NULL, 10);
+        sscanf(token + 12, ".%lu.%lu", &origin.id, &origin.call);
     }
     return origin;
 }
@@ -211,10 +208,10 @@ static const char *own_directory(const char *name) {
 
 int shim(List argv) {
     static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, 0};
-    const char *shims = own_directory(argv.v[0]), *name = argv.v[0], *found;
+    const char *name = argv.v[0], *shims = own_directory(name), *found;
     Request request = {0};
     Decision d;
-    int result;
+    int result, status;
     argv.v[0] = name = equal(dir_name(name), shims) ? base_name(name) : name;
     found = find_program(
         name, concat(variable("PATH", ""), ":", variable("AQ_ORIGINAL_PATH", "/usr/bin:/bin")));
@@ -232,9 +229,9 @@ int shim(List argv) {
         posix_spawn(&child, found, NULL, NULL, (char *const *)argv.v, environ))
         return execute(request.path, argv);
     waitpid(child, &result, 0);
-    exchange(shims,
-             list_of(variable("AQ_STANDING", ""), d.text, decimal(exit_status(result)), NULL));
+    status = exit_status(result);
+    exchange(shims, list_of(variable("AQ_STANDING", ""), d.text, decimal(status), NULL));
     if (WIFSIGNALED(result) && signal(WTERMSIG(result), SIG_DFL) != SIG_ERR)
         raise(WTERMSIG(result));
-    return exit_status(result);
+    return status;
 }

@@ -128,8 +128,7 @@ const char *read_all(int fd, long limit, int nul) {
     return got ? NULL : without_bom(text_of(&text));
 }
 
-/* Reads a regular file, with CRLF as LF. Anything else is never opened: that could block, or act
- * on a device. */
+/* Reads a regular file, with CRLF as LF. To open anything else could block, or act on a device. */
 const char *read_file(const char *path, long limit, int nul) {
     const char *text;
     struct stat info;

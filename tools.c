@@ -28,8 +28,6 @@ void do_git(Call *call) {
         else if (equal(verb, "push") && one_of(*settings.v, "remote.*.mirror* remote.*.push=+*"))
             call->rule = FORCE_PUSH;
     }
-    if (!call->operands.n)
-        call->rule = READ_ONLY;
     if (equal(verb, "checkout") && call->rule == EDIT && first && !has(call, "-b -B --orphan") &&
         (operand(call, 1) || call->dashes == 1 || names_a_file(first))) {
         call->rule = DISCARD_WORK;

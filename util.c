@@ -332,12 +332,11 @@ static size_t edit_distance(const char *a, const char *b) {
 /* The end of a message about a mistyped word: it names the nearest of the choices. */
 const char *suggestion(const char *word, const char *choices) {
     List list = split(choices, " |");
-    int i, best = 0;
-    word = shorten(word, 64);
-    for (i = 1; i < list.n; i++)
-        if (edit_distance(word, list.v[i]) < edit_distance(word, list.v[best]))
-            best = i;
-    return list.n ? format("; did you mean '%s'?", list.v[best]) : "";
+    const char *best = shift(&list);
+    for (word = shorten(word, 64); list.n; shift(&list))
+        if (edit_distance(word, *list.v) < edit_distance(word, best))
+            best = *list.v;
+    return best && *word ? format("; did you mean '%s'?", best) : "";
 }
 
 /* The length of the character at text, or 0 if it is not valid UTF-8. */
