@@ -117,7 +117,6 @@ static void walk_simple(const Node *node) {
     else
         run_program(argv, UNKNOWN);
     while (argv.n && names.n--) /* they were only for the command */
-
         assign(names.v[names.n], values.v[names.n]);
 }
 

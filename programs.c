@@ -16,7 +16,7 @@
  *   m moved                   a mode changed        P a helper command  U a variable unset
  *   h, H as c, T or a host    k written, if a disk  C the directory     @ data, or @FILE
  *   o a value only if joined  0 no value            M mounted in a container
- *   L a URL                   = if=READ or of=WRITTEN V a variable shown
+ *   L a URL                   V a variable shown    = if=READ or of=WRITTEN
  *
  * After a | comes what it prints: = its input, < part of it, - nothing more, n a number,
  * D a download, B decoded bytes. Otherwise that is unknown, and as tainted as its input. */

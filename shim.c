@@ -61,7 +61,7 @@ int channel_open(const char *dir) {
            (replies = open(out, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0;
 }
 
-/* One key for each distinct standing, so the table stays small.  */
+/* One key for each distinct standing, so the table stays small. */
 const char *issue_token(const Origin *origin) {
     struct Token *t = tokens;
     while (t && memcmp(&t->origin, origin, offsetof(Origin, id)))
