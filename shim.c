@@ -183,8 +183,8 @@ Decision consult(const char *shims, const Request *request, const char *agent) {
         poll(NULL, 0, 50);
     if (!reply.n)
         return d;
-    if (*reply.v[NEW_TOKEN])
-        setenv("AQ_STANDING", reply.v[NEW_TOKEN], 1);
+    if (*reply.v[NEW_TOKEN]) /* setenv would be the only call to malloc, which is slow to start */
+        putenv((char *)concat("AQ_STANDING=", reply.v[NEW_TOKEN], ""));
     d.outcome = atoi(reply.v[OUTCOME]);
     d.text = reply.v[TEXT];
     return d;

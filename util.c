@@ -13,17 +13,17 @@ static double first_chunk[CHUNK_SIZE / sizeof(double) + 1];
 Mark arena = {first_chunk, 0, CHUNK_SIZE};
 void (*on_fatal)(const char *message);
 
-/* The arguments are walked twice, since C89 has no va_copy. */
+/* Most texts are short. A long one takes a second round, once its length is known. */
 const char *format(const char *fmt, ...) {
     va_list args;
-    size_t size;
+    size_t len = 31, room;
     char *text;
-    va_start(args, fmt);
-    size = (size_t)vsnprintf(NULL, 0, fmt, args) + 1;
-    va_end(args);
-    va_start(args, fmt);
-    vsnprintf(text = alloc(size), size, fmt, args);
-    va_end(args);
+    do {
+        va_start(args, fmt);
+        room = len + 1;
+        len = (size_t)vsnprintf(text = alloc(room), room, fmt, args);
+        va_end(args);
+    } while (len >= room);
     return text;
 }
 
