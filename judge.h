@@ -25,13 +25,11 @@ const char *unescape(const char *text);
 #define FROM_SHELL "\xf9" /* what a shell prints while it takes commands from its input */
 #define A_SECRET "\xfa"
 #define ANY_FILE "\xfb" /* any path further down, as find prints them */
-#define STAR "\xfc"     /* unquoted *, ? and [ */
-#define QUERY_MARK "\xfd"
-#define BRACKET "\xfe"
+#define STAR "\xfc"     /* an unquoted star */
 #define NEXT_WORD "\xff"
 #define TAINTS DOWNLOADED FROM_SOCKET DECODED FROM_SHELL
 #define UNRESOLVED ANY_TEXT TAINTS A_SECRET
-#define GLOBS STAR QUERY_MARK BRACKET
+#define GLOBS STAR "\xfd\xfe" /* and an unquoted ? and [ */
 
 #define BUCKETS 509
 #define CWD "current directory" /* a variable that no script can name */
