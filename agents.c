@@ -115,7 +115,7 @@ void keep_agent_local(Request *request) {
         !(probe = popen(concat(shell_quote(request->path), " --help </dev/null 2>&1", ""), "r")))
         return;
     if (strstr(or_else(read_all(fileno(probe), MIB, DROP_NUL), ""), "--no-daemon"))
-        request->argv = extend(list_of(*argv.v, "--no-daemon", NULL), slice(argv, 1));
+        request->argv = extend(list_of(*argv.v, "--no-daemon", END), slice(argv, 1));
     pclose(probe); /* older versions have neither the switch nor the server */
 }
 

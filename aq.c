@@ -259,7 +259,7 @@ static const Command *find_command(List *words) {
     const char *second = equal(name, "policy") ? or_else(shift(words), "") : NULL;
     int i, wants_help = one_of(or_else(second, name), "-h --help");
     if (second && wants_help)
-        *words = list_of(name, NULL);
+        *words = list_of(name, END);
     name = wants_help ? "help" : second ? concat("policy ", second, "") : name;
     for (i = 0; i < COUNT(commands); i++)
         if (equal(commands[i].name, one_of(name, "-V --version") ? "version" : name))
@@ -296,8 +296,8 @@ int main(int argc, char **argv) {
         return do_help(split(command->name, " "));
     if (operands.n < command->least || (command->most >= 0 && operands.n > command->most))
         die(format("usage: aq %s [OPTION]... %s", command->name, command->operands));
-
-    if (islower((unsigned char)*command->operands) && !one_of(*operands.v, command->operands))
+    if (operands.n && islower((unsigned char)*command->operands) &&
+        !one_of(*operands.v, command->operands))
         die(format("no %s for '%s'%s", command->name, *operands.v,
                    suggestion(*operands.v, command->operands)));
     if (command->act == do_run || option("--setup"))

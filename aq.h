@@ -42,6 +42,7 @@
 #define VERSION "0.2.0"
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define BIT(n) (1UL << (n))
+#define END ((const char *)0)
 #define MIB (1024L * 1024)
 #define MAX_DEPTH 64
 #define POLICY_FILE "agent-quarantine.yaml"
@@ -86,7 +87,7 @@ void put(Buf *buf, const char *text);
 void put_char(Buf *buf, int c);
 const char *text_of(const Buf *buf);
 void push(List *list, const char *text);
-List list_of(const char *first, ...);
+List list_of(const char *first, ...); /* the items, then END */
 List extend(List list, List more);
 List slice(List list, int from);
 const char *shift(List *list);

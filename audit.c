@@ -28,14 +28,14 @@ const char *json_list(List list) {
 }
 
 /* Members of an object, each after a comma. name='%s' takes a text, and name=%s takes JSON.
- * What is NULL or empty is left out. */
+ * What is empty is left out. */
 const char *json_fields(const char *fields, ...) {
     Buf out = {0};
     List pairs = split(fields, " =");
     va_list values;
     for (va_start(values, fields); pairs.n; pairs = slice(pairs, 2)) {
         const char *value = va_arg(values, const char *);
-        if (value && *value) {
+        if (*value) {
             put(&out, concat(",\"", pairs.v[0], "\":"));
             put(&out, equal(pairs.v[1], "%s") ? value : json_string(value));
         }

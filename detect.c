@@ -69,7 +69,8 @@ static void check_auto_run(const char *script, int line, int only_if_blocked) {
 }
 
 void read_envrc(const char *text, int line) {
-    check_auto_run(text, line, 0);
+    (void)line; /* all of it runs, so the finding names none */
+    check_auto_run(text, 0, 0);
 }
 
 /* Judges what `command_in` makes of each line, with those that a backslash joins to it. */

@@ -34,6 +34,7 @@ static const struct Protocol {
     {"{\"cancel\":true,\"errorMessage\":WHY}", "{}",
      "Save this as ~/.cline/hooks/PreToolUse (for the editor, in ~/Documents/Cline/Hooks):",
      "#!/bin/sh\nexec AQ", "Then make it executable: chmod +x ~/.cline/hooks/PreToolUse"}};
+static const struct Protocol *protocol;
 
 /* Each built-in tool is judged as the command that has the same effect. */
 static const struct {
@@ -47,8 +48,6 @@ static const struct {
                         "write_to_file replace_in_file editor"},
              {"rm --", "Delete"},
              {"apply_patch", "apply_patch"}};
-
-static const struct Protocol *protocol;
 
 static __attribute__((noreturn)) void answer(const char *template, const char *why) {
     template = concat(replace(template, "WHY", json_string(why)), "\n", "");

@@ -156,7 +156,8 @@ static List records(const char *name, const char *start, int matching) {
 
 /* Without the value, only the start that all records of that path have in common. */
 static const char *record(const char *fields, const char *path, const char *value) {
-    return concat("{\"version\":1", json_fields(fields, real_file(path), value), value ? "}" : ",");
+    fields = json_fields(fields, real_file(path), or_else(value, ""));
+    return concat("{\"version\":1", fields, value ? "}" : ",");
 }
 
 /* Returns the file's text. */

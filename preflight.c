@@ -219,7 +219,7 @@ static void show_json(const Found *f, const char *headline) {
 
 static void show_in_session(const Found *f, const char *headline) {
     const char *fields =
-        json_fields("rule_ids=%s risk='%s' detail='%s'", json_list(list_of(f->kind->id, NULL)),
+        json_fields("rule_ids=%s risk='%s' detail='%s'", json_list(list_of(f->kind->id, END)),
                     risk_names[f->kind->severity], concat(headline, ": ", f->detail));
     must(!log_write(log_event("preflight_finding", fields)), "write the log", session.log);
     if (f == found && !option("--json"))

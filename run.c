@@ -216,7 +216,7 @@ static void supervise(void) {
     if (adopt_orphans() && !pipe(lifeline) && fcntl(lifeline[1], F_DUPFD, 40) >= 0)
         close(lifeline[1]);
     private_fd(lifeline[0]);
-    place.processes = list_of(decimal(getpid()), decimal(getppid()), NULL);
+    place.processes = list_of(decimal(getpid()), decimal(getppid()), END);
     open_door();
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);

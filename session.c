@@ -42,7 +42,7 @@ static void find_standing(Command *c, const Origin *from) {
     o->standing = from->role == ROLE_WRAPPER ? WRAPPED : from->role == ROLE_CALL ? BENEATH : CALL;
     o->role = ROLE_CALL;
     if (inner)
-        r->argv = list_of(*r->argv.v, "-c", c->script = inner, NULL);
+        r->argv = list_of(*r->argv.v, "-c", c->script = inner, END);
     if (from->role != ROLE_AGENT && from->role != ROLE_HOUSEKEEPING)
         return;
     last = c->script && !inner && last != c->script ? concat(c->script, " ", last) : c->script;

@@ -104,7 +104,7 @@ static void answer(List fields) {
         d = decide(&request, &from, v[TICKET]);
     d.text = shorten(or_else(d.text, ""), 6000);
     token = d.outcome == PASS && d.origin.id ? issue_token(&d.origin) : "";
-    send_message(replies, list_of(v[TICKET], decimal(d.outcome), d.text, token, NULL), 0);
+    send_message(replies, list_of(v[TICKET], decimal(d.outcome), d.text, token, END), 0);
 }
 
 /* A message of three fields reports an exit: token, command and status. */
@@ -177,7 +177,7 @@ Decision consult(const char *shims, const Request *request, const char *agent) {
     const char *ticket = random_hex(); /* in sandboxes, process ids repeat */
     List reply, head = list_of(ticket, variable("AQ_STANDING", ""), agent, request->cwd,
                                variable("HOME", ""), or_else(request->label, ""),
-                               or_else(request->script, request->path), NULL);
+                               or_else(request->script, request->path), END);
     while ((reply = exchange(shims, extend(head, request->argv))).n &&
            atoi(reply.v[OUTCOME]) == WAIT)
         poll(NULL, 0, 50);
@@ -230,7 +230,7 @@ int shim(List argv) {
         return execute(request.path, argv);
     waitpid(child, &result, 0);
     status = exit_status(result);
-    exchange(shims, list_of(variable("AQ_STANDING", ""), d.text, decimal(status), NULL));
+    exchange(shims, list_of(variable("AQ_STANDING", ""), d.text, decimal(status), END));
     if (WIFSIGNALED(result) && signal(WTERMSIG(result), SIG_DFL) != SIG_ERR)
         raise(WTERMSIG(result));
     return status;

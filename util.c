@@ -124,7 +124,6 @@ void push(List *list, const char *text) {
     list->v[list->n] = NULL;
 }
 
-/* The items end in NULL. */
 List list_of(const char *first, ...) {
     List list = {0};
     va_list items;
