@@ -66,7 +66,7 @@ static int do_run(List operands) {
     policy_set("non_interactive", option("--non-interactive"));
     policy_set("intercept", option("--intercept"));
     for (; allowed.n; shift(&allowed)) {
-        int rule = rule_named(*allowed.v);
+        int rule = one_of(*allowed.v, rule_ids()) - 1;
         if (rule < 0)
             die(format("--allow: no rule is called '%s'%s", *allowed.v,
                        suggestion(*allowed.v, rule_ids())));

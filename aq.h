@@ -1,7 +1,5 @@
 /* Agent Quarantine: the types and interfaces, in reading order.
  * What only the judge's own files share is in judge.h. */
-#ifndef AQ_H
-#define AQ_H
 
 /* POSIX, and each system's switch for the few things beyond it that all of them have: flock,
  * cfmakeraw, d_type, SIGWINCH and TIOCGWINSZ. FreeBSD has none, and shows all by default. */
@@ -230,8 +228,7 @@ typedef struct {
 
 extern const Rule rules[RULE_COUNT];
 extern const char *const action_names[3], *const risk_names[4];
-int rule_named(const char *id);
-const char *rule_ids(void);
+const char *rule_ids(void); /* in order, so one_of() gives a rule's number plus one */
 void conclude(Verdict *verdict);
 const char *verdict_fields(const Verdict *verdict, int action);
 const char *explain(const Verdict *verdict, const char *headline, const char *command);
@@ -423,5 +420,3 @@ const Finding *findings_in(const char *script);
 int preflight(List operands);
 void preflight_log(void);
 int report(List operands);
-
-#endif

@@ -277,6 +277,16 @@ static void run_row(Call *call) {
     emit(output_of(call));
 }
 
+/* A search of the table is the dearest part of a short command, so it is made once a name. */
+static const Program *row_of(const char *name) {
+    Variable *known = find_variable(name);
+    if (!known->searched++) {
+        known->row = find_row(name);
+        spend(STEPS, 8);
+    }
+    return known->row;
+}
+
 /* unknown_rule is what a program without a row gets: beneath a runner, it is project code. */
 void run_program(List argv, int unknown_rule) {
     const char *outer = judge.program, *input = judge.input, *path = *argv.v;
@@ -289,9 +299,9 @@ void run_program(List argv, int unknown_rule) {
     foreign = is_foreign(path, &unknown_rule);
     call.argv = argv;
     call.name = as_text(base_name(path));
-    call.program = find_row(lower(call.name));
+    call.program = row_of(lower(call.name));
     if (foreign && !call.program) /* a link is the program that it leads to */
-        call.program = find_row(base_name(real_path(resolve(path))));
+        call.program = row_of(base_name(real_path(resolve(path))));
     judge.program = shorten(foreign ? as_text(path) : call.name, 200);
     if (begins_with_any(policy.block_commands, &call, 1))
         note(POLICY_BLOCK, call.name, 0);
@@ -305,7 +315,7 @@ void run_program(List argv, int unknown_rule) {
     if (call.program) {
         choose_form(&call);
         run_row(&call);
-    } else if (spend(STEPS, 8)) { /* the whole table was searched */
+    } else {
         if (unknown_rule != NOTHING)
             note(unknown_rule, strpbrk(path, UNRESOLVED) ? "a variable as the command" : path, 0);
         for (i = 1; i < argv.n; i++)

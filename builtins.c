@@ -2,10 +2,6 @@
  * state of the walk, or takes it into more code. */
 #include "judge.h"
 
-static const char *operands_text(const Call *call) {
-    return join(slice(call->operands, call->named), " ");
-}
-
 void do_cd(Call *call) {
     const char *target = operand(call, 0), *stack = value_of("directory stack");
     if (equal(call->name, "pushd") && spend(BYTES, stack ? strlen(stack) : 0))
@@ -123,7 +119,8 @@ void do_set(Call *call) {
 
 /* eval and watch run their operands as a script, trap its first, and alias what it defines. */
 void do_eval(Call *call) {
-    const char *text = equal(call->name, "trap") ? operand(call, 0) : operands_text(call);
+    const char *words = join(slice(call->operands, call->named), " ");
+    const char *text = equal(call->name, "trap") ? operand(call, 0) : words;
     Moment start = judge.now;
     if (equal(call->name, "alias"))
         text = strchr(text, '=') ? strchr(text, '=') + 1 : NULL;
@@ -229,7 +226,7 @@ void do_env(Call *call) {
                                              : !word && has(call, "-i -s --login --shell"))
             run_script("sh");
     } else if (strings.n) {
-        run_shell(concat(strings.v[0], " ", operands_text(call)), NULL);
+        run_shell(concat(strings.v[0], " ", join(call->operands, " ")), NULL);
     } else if (!word) {
         note(SECRET_PRINT, "every variable", 0);
     }

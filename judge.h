@@ -38,8 +38,9 @@ const char *unescape(const char *text);
 typedef struct Variable {
     const char *name, *value, *earlier;
     const Node *function;
-    int shell; /* which of the nested shells set it */
-    int exported, called;
+    const struct Program *row; /* of the program by that name, once searched for */
+    int shell;                 /* which of the nested shells set it */
+    int exported, called, searched;
     struct Variable *next;
 } Variable;
 

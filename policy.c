@@ -76,7 +76,7 @@ void locate(const char *cwd, const char *workspace) {
 /* One with no key if there is none. */
 static struct Setting find_setting(const char *key) {
     struct Setting found = {NULL, NULL, NULL, ACTIONS, NULL};
-    int i, rule = starts_with(key, "rules.") ? rule_named(key + strlen("rules.")) : -1;
+    int i, rule = starts_with(key, "rules.") ? one_of(key + strlen("rules."), rule_ids()) - 1 : -1;
     if (rule >= 0) {
         found.key = key;
         found.value = &policy.actions[rule];

@@ -11,10 +11,6 @@ const Rule rules[RULE_COUNT] = {
 #include "rules.h"
 };
 
-int rule_named(const char *id) {
-    return one_of(id, rule_ids()) - 1;
-}
-
 const char *rule_ids(void) {
     List ids = {0};
     int rule;
