@@ -123,6 +123,7 @@ const char *option(const char *name);
 enum { FROM_KERNEL = 128 }; /* added to a signal that no process sent, such as Ctrl-C */
 enum { DROP_NUL, REFUSE_NUL };
 
+extern unsigned long disk_work; /* bytes read or looked up, and 128 for each system call */
 const char *variable(const char *name, const char *fallback);
 const char *base_name(const char *path);
 const char *dir_name(const char *path);

@@ -221,7 +221,7 @@ static int is_foreign(const char *path, int *unknown_rule) {
     const char *file = strchr(path, '/') ? resolve(path) : NULL;
     const char *dir = file ? concat(":", dir_name(file), ":") : NULL;
     if (!file || strstr(system_path, dir) || strstr(place.path, dir) ||
-        equal(place.self, real_path(file)))
+        (spend(STEPS, 1) && equal(place.self, real_path(file))))
         return 0;
     if (*path != '/' || inside(file, place.workspace) || is_temporary(file))
         *unknown_rule = NOTHING;
@@ -280,10 +280,8 @@ static void run_row(Call *call) {
 /* A search of the table is the dearest part of a short command, so it is made once a name. */
 static const Program *row_of(const char *name) {
     Variable *known = find_variable(name);
-    if (!known->searched++) {
+    if (!known->searched && (known->searched = spend(STEPS, 8)))
         known->row = find_row(name);
-        spend(STEPS, 8);
-    }
     return known->row;
 }
 

@@ -2,9 +2,8 @@
  * It runs nothing and writes nothing. */
 #include "judge.h"
 
-#define MAX_STEPS 200000
-
 Judge judge;
+static const long limits[] = {100000, MIB, 200000};
 
 static void walk_list(const Node *node);
 static void walk_group(const Node *node, Buf *output, const char *input, int alone);
@@ -52,9 +51,10 @@ int exceeds(int over, const char *limit) {
 
 /* Returns whether the budget still holds. A step is a path looked at, or work of that size. */
 int spend(int budget, size_t amount) {
-    static const long limits[] = {100000, MIB, MAX_STEPS};
     static const char *const names[] = {"100,000 commands", "1 MiB", "200,000 steps"};
     long *spent = &judge.spent[judge.in_file][budget];
+    judge.spent[judge.in_file][STEPS] += (long)(disk_work / 256);
+    disk_work %= 256;
     if (*spent <= limits[budget])
         *spent += amount > (size_t)MIB ? MIB + 1 : (long)amount;
     return !exceeds(*spent > limits[budget], names[budget]);
@@ -311,16 +311,15 @@ void run_file(const char *path, const char *arguments, int by_shell) {
     const Finding *f;
     Verdict outer;
     note(PROJECT_CODE, path, 0);
-    if (!judge.request->is_call || judge.in_file || judge.spent[1][STEPS] > MAX_STEPS)
-        return;
-    text = text ? text : from_outside(or_else(read_file(resolve(path), MIB, DROP_NUL), ""));
-    judge.spent[1][STEPS] += (long)strlen(text) / 256;
-    if (!by_shell && !matches(path, "*.sh") && !matches(up_to(text, "\n"), "#!*sh*"))
+    if (!judge.request->is_call || judge.in_file || judge.spent[1][STEPS] > limits[STEPS])
         return;
     outer = judge.verdict;
     judge.verdict.findings = NULL;
     judge.in_file = 1;
-    run_shell(text, arguments);
+    text = text ? text : from_outside(or_else(read_file(resolve(path), MIB, DROP_NUL), ""));
+    if (spend(STEPS, strlen(text) / 256) &&
+        (by_shell || matches(path, "*.sh") || matches(up_to(text, "\n"), "#!*sh*")))
+        run_shell(text, arguments);
     judge.in_file = 0;
     f = judge.verdict.findings;
     for (judge.verdict = outer; f; f = f->next)
@@ -334,6 +333,7 @@ void run_file(const char *path, const char *arguments, int by_shell) {
 Verdict classify(const Request *request) {
     List argv = mapped(request->argv, from_outside);
     memset(&judge, 0, sizeof judge);
+    disk_work = 0;
     judge.request = request;
     judge.program = "sh";
     assign(CWD, from_outside(request->cwd))->exported = 1;

@@ -13,7 +13,7 @@ typedef struct {
     Request request;
     Origin origin;
     Verdict verdict;
-    const char *shown; /* the command as its author wrote it */
+    const char *shown, *redacted; /* the command as its author wrote it, and as it is logged */
     const char *script;
     List logged;
     unsigned long parent;
@@ -141,12 +141,8 @@ static const char *kind_of(const Finding *f) {
     return format("%s (%s risk) by %s", rules[f->rule].id, risk_names[f->risk], f->program);
 }
 
-static const char *logged_command(const Command *c) {
-    return c->shown == c->script ? loggable(c->shown) : join(c->logged, " ");
-}
-
 static const char *events_for(Command *c, int passes, const char *approval) {
-    const char *command = logged_command(c), *what, *who, *answer;
+    const char *command = c->redacted, *what, *who, *answer;
     Origin *o = &c->origin;
     o->id = session.hook_only ? 0 : ++last_id;
     o->call = o->standing == BENEATH ? o->call : o->id;
@@ -262,6 +258,7 @@ Decision decide(const Request *request, const Origin *from, const char *ticket) 
     c.verdict = classify(&c.request);
     weigh(&c, from);
     c.logged = redact_arguments(c.request.argv);
+    c.redacted = c.shown == c.script ? loggable(c.shown) : join(c.logged, " ");
     refusal = c.verdict.action == BLOCK ? "" : obstacle(&c, from);
     if (!refusal && c.verdict.action == ASK && !(approval = settle(&c, ticket))) {
         d.outcome = WAIT;
@@ -274,7 +271,7 @@ Decision decide(const Request *request, const Origin *from, const char *ticket) 
                          session.log, strerror(errno));
     d.outcome = refusal ? REFUSE : equal(approval, "agent-asks") ? AGENT_ASKS : PASS;
     d.origin = c.origin;
-    d.text = shorten(logged_command(&c), 2000);
+    d.text = shorten(c.redacted, 2000);
     if (d.outcome != PASS)
         d.text = explain(&c.verdict, refusal ? BLOCKED_HEADLINE : ASK_HEADLINE, d.text);
     if (refusal && *refusal)

@@ -4,6 +4,7 @@
 
 int getentropy(void *buffer, size_t len); /* systems differ on its header */
 static int signal_pipe[2];
+unsigned long disk_work;
 
 const char *variable(const char *name, const char *fallback) {
     const char *value = getenv(name);
@@ -48,6 +49,7 @@ static const char *walk_path(const char *path, int links) {
         if (!links || missing || starts_with(out.s, "/proc/") ||
             (starts_with(out.s, "/dev/") && !starts_with(out.s, "/dev/shm/")))
             continue;
+        disk_work += 128 + out.len;
         size = readlink(out.s, target, sizeof target);
         if (size > 0) {
             links--;
@@ -93,6 +95,7 @@ const char *real_file(const char *name) {
 
 /* The nearest directory upward that holds name, or NULL. */
 const char *find_upward(const char *dir, const char *name) {
+    disk_work += 128 + strlen(dir);
     if (!access(absolute(dir, name), F_OK))
         return dir;
     return dir[1] && strlen(dir) < PATH_MAX ? find_upward(dir_name(dir), name) : NULL;
@@ -139,6 +142,7 @@ const char *read_file(const char *path, long limit, int nul) {
     if (!S_ISREG(info.st_mode) || info.st_size > limit ||
         (fd = open(path, O_RDONLY | O_NONBLOCK)) < 0)
         return NULL;
+    disk_work += 4 * 128 + info.st_size;
     text = read_all(fd, limit, nul);
     close(fd);
     return text ? replace(text, "\r\n", "\n") : NULL;
