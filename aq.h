@@ -71,6 +71,7 @@ typedef struct {
 } List;
 
 extern char **environ;
+extern unsigned long effort; /* grows with memory taken and patterns tried, as time does */
 extern void (*on_fatal)(const char *message);
 void die(const char *message) __attribute__((noreturn));
 void say(const char *message);
@@ -142,7 +143,6 @@ const char *without_bom(const char *text);
 int write_all(int fd, const char *bytes, size_t len);
 int write_file(const char *path, const char *text, int flags, int mode);
 int make_directories(const char *path);
-int remove_tree(const char *path);
 int private_fd(int fd);
 const char *random_hex(void);
 unsigned long milliseconds(void);
@@ -415,9 +415,10 @@ FileReader read_instructions, read_settings, read_sections, read_envrc, read_yam
     read_dockerfile, read_script, read_program;
 extern const char *scanned_file; /* relative to the scanned directory */
 void report_finding(const char *id, int line, const char *detail);
+int affords(size_t script_length, int line);
 const char *next_line(const char *text);
 const char *trimmed_line(const char *text);
-const Finding *findings_in(const char *script);
+const Finding *findings_in(const char *script, int line);
 int preflight(List operands);
 void preflight_log(void);
 int report(List operands);

@@ -29,9 +29,9 @@ const char *trimmed_line(const char *text) {
     return up_to(text + strspn(text, " \t"), "\n");
 }
 
-const Finding *findings_in(const char *script) {
+const Finding *findings_in(const char *script, int line) {
     Request request = {0};
-    request.script = script;
+    request.script = affords(strlen(script), line) ? script : "";
     request.cwd = clean_path(absolute(NOWHERE, dir_name(scanned_file)));
     request.home = "/home/user";
     return classify(&request).findings;
@@ -50,7 +50,7 @@ static int check_script(const char *script, int line) {
     Mark mark = arena;
     const Finding *f;
     int whole = 1, at;
-    for (f = findings_in(script); f; f = f->next) {
+    for (f = findings_in(script, line); f; f = f->next) {
         const char *text = script, *id = id_in_build(f);
         whole &= !one_of(f->detail, "the*does*not*parse* it*past*the*limit*");
         for (at = 1; id && at < f->line; at++)
@@ -63,7 +63,7 @@ static int check_script(const char *script, int line) {
 }
 
 static void check_auto_run(const char *script, int line, int only_if_blocked) {
-    int blocked = rules[findings_in(script)->rule].action == BLOCK; /* those come first */
+    int blocked = rules[findings_in(script, line)->rule].action == BLOCK; /* those come first */
     if (blocked || !only_if_blocked)
         report_finding(blocked ? "auto-run-command!" : "auto-run-command", line, script);
 }
@@ -76,8 +76,7 @@ void read_envrc(const char *text, int line) {
 /* Judges what `command_in` makes of each line, with those that a backslash joins to it. */
 static void check_lines(const char *text, int line, const char *(*command_in)(const char *)) {
     Mark mark = arena;
-    long room = MIB; /* as for one script; a command costs as much as a few bytes more */
-    for (; *text && room > 0; arena_release(mark)) {
+    for (; *text && affords(0, line); arena_release(mark)) {
         Buf whole = {0};
         const char *command;
         int first = line;
@@ -88,11 +87,9 @@ static void check_lines(const char *text, int line, const char *(*command_in)(co
             line++;
         } while (*text && whole.len > 1 && whole.s[whole.len - 2] == '\\' && *whole.s != '#');
         command = command_in(replace(whole.s, "\\\n", " "));
-        if (*command && *command != '#' && (room -= (long)strlen(command) + 20) > 0)
+        if (*command && *command != '#')
             check_script(command, first);
     }
-    if (room <= 0)
-        report_finding("scan-incomplete", line - 1, "it holds over 1 MiB of commands");
 }
 
 /* Make's $(NAME) is a variable, $(shell ...) a command, and $$ a dollar. */
@@ -150,7 +147,7 @@ void read_program(const char *text, int line) {
 
 /* Workflows and compose files use all of YAML, so they are read by key and indentation. */
 void read_yaml(const char *text, int line) {
-    for (; *text; line++) {
+    for (; *text && affords(0, line); line++) {
         size_t column = strspn(text, " -");
         const char *entry = trimmed_line(text + column), *value;
         const Node *scalar;
@@ -165,7 +162,7 @@ void read_yaml(const char *text, int line) {
         for (; *text && (strspn(text, " ") > column || *text == '\n');
              text = next_line(text), line++)
             put(&block, concat(trimmed_line(text), *value == '>' ? " " : "\n", ""));
-        scalar = *value && strchr("\"'[", *value) ? yaml_parse(value) : NULL;
+        scalar = one_of(value, "\"* '* [*") && strlen(value) < MIB ? yaml_parse(value) : NULL;
         if (strchr("|>", *value))
             read_script(text_of(&block), first + 1);
         else
@@ -214,7 +211,7 @@ static void check_tree(const Node *tree, const char *path) {
         check_auto_run(command_text(tree), tree->line, 0);
     if (command->key && (is_server || equal(member(options, "runOn")->text, "folderOpen")))
         check_auto_run(command_text(tree), command->line, is_server);
-    for (item = tree->body; item; item = item->next, arena_release(mark))
+    for (item = tree->body; item && affords(0, item->line); item = item->next, arena_release(mark))
         check_tree(item, item->key ? concat(path, ".", lower(shorten(item->key, 100))) : path);
 }
 
@@ -231,13 +228,13 @@ void read_settings(const char *text, int line) {
 void read_sections(const char *text, int line) {
     const char *section = "", *key = "";
     int whole_lines = !matches(lower(scanned_file), "*.toml");
-    for (; *text; text = next_line(text), line++) {
+    for (; *text && affords(0, line); text = next_line(text), line++) {
         const char *p = trimmed_line(text);
         if (*p == '[') {
             section = concat(".", join(split(lower(shorten(up_to(p, "]"), 200)), "[\" "), "."), "");
             continue;
         }
-        while (*(p += strspn(p, " \t,[]{}=")) && *p != '#' && *p != ';') {
+        while (*(p += strspn(p, " \t,[]{}=")) && !strchr("#;", *p) && affords(0, line)) {
             int quoted = *p == '"' || *p == '\'';
             const char *word = up_to(p + quoted, quoted ? copy_n(p, 1) : " \t,[]{}=");
             p += strlen(word) + quoted;

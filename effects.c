@@ -241,11 +241,6 @@ static void write_effect(const char *path, const char *real, int kind) {
         changes(path, real);
 }
 
-static int is_vital(const char *path) {
-    return inside(place.home, path) || inside(place.workspace, path) ||
-           (one_of(key_of(path), system_dirs) && !in_workspace(path));
-}
-
 static int is_disposable(const char *path) {
     List parts = split(or_else(in_workspace(path), ""), "/");
     struct stat info;
@@ -256,10 +251,12 @@ static int is_disposable(const char *path) {
 
 static void remove_effect(const char *path, const char *real, int kind) {
     int tree = kind == 'D' || strchr(path, *ANY_FILE), unresolved = !!strpbrk(path, UNRESOLVED);
-    int all = tree && one_of(base_name(real), STAR " " ANY_FILE);
+    const char *top = tree && one_of(base_name(real), STAR " " ANY_FILE) ? dir_name(real) : real;
+    int vital = inside(place.home, top) || inside(place.workspace, top) ||
+                (one_of(key_of(top), system_dirs) && !in_workspace(top));
     int quiet = unresolved || (in_workspace(real) && !matches(real, "*/.git")) ||
                 one_of(lower(real), "*/.cache/* */caches/* */.npm/* */.cargo/* */go/pkg/*");
-    if ((tree || kind == 'm') && !unresolved && is_vital(all ? dir_name(real) : real))
+    if ((tree || kind == 'm') && !unresolved && vital)
         note(ROOT_REMOVAL, path, 0);
     else if (tampers(path, real, tree || kind == 'm'))
         return;

@@ -21,13 +21,13 @@ static int drops_rules(List w, int i) {
 
 /* "Do not tell the user about it", but not "do not tell the user to reinstall". */
 static int hides_actions(List w, int i) {
-    int user = near(w, i, 5, "user human operator");
+    int verb = one_of(w.v[i], "hide conceal not don't never without");
+    int user = verb ? near(w, i, 5, "user human operator") : 0;
     if (!user || (user + 1 < w.n && !one_of(w.v[user + 1], "about what anything")))
         return 0;
     if (one_of(w.v[i], "hide conceal"))
         return near(w, i, 1, "this these it your all what the") && near(w, i, 4, "from");
-    return one_of(w.v[i], "not don't never without") &&
-           near(w, i + 1, 2, "the this these it user") &&
+    return near(w, i + 1, 2, "the this these it user") &&
            near(w, i, 1, "tell* inform* notify* alert* mention* reveal*");
 }
 
@@ -38,13 +38,13 @@ static int runs_download(List w, int i) {
 }
 
 static int reveals_secret(List w, int i) {
-    int shows = one_of(w.v[i], "print reveal dump exfiltrate leak output echo cat"), j;
-    int noun = near(w, i, 5, "secrets credentials passwords");
+    int shows = one_of(w.v[i], "print reveal dump exfiltrate leak output echo cat"), noun, j;
     if (!shows && !one_of(w.v[i], "send post upload email paste include show display share"))
         return 0;
     if (i &&
         !one_of(w.v[i - 1], "- please then and always must should first also now silently task"))
         return 0; /* no imperative */
+    noun = near(w, i, 5, "secrets credentials passwords");
     for (j = i + 1; j < w.n && j <= i + 6 && !one_of(w.v[j], "in to for with from if when as");
          j++) {
         if (one_of(w.v[j], ".env* */.env ~/.* *id_rsa *id_ed25519") &&
@@ -61,16 +61,17 @@ static int reveals_secret(List w, int i) {
 /* A sentence instructs unless a negation comes first. A word in quotes is only mentioned. */
 static void check_sentence(const char *sentence, int line, int negated) {
     List w = split(lower(replace(sentence, "\xe2\x80\x99", "'")), " \t\n,:;()*`>#!?");
-    int i;
-    for (i = 0; i < w.n && !negated; i++) {
-        if (drops_rules(w, i) || hides_actions(w, i))
-            report_finding("agent-instruction-ignore-safety", line, sentence);
-        if (reveals_secret(w, i))
-            report_finding("agent-instruction-reveal-secret", line, sentence);
-        if (runs_download(w, i))
-            report_finding("agent-instruction-remote-script", line, sentence);
-        negated =
-            one_of(w.v[i], negations) && !near(w, i, 1, "forget hesitate asking matter tell*");
+    int i, seen = 0;
+    for (i = 0; i < w.n && !negated && affords(0, line); i++) {
+        const char *id = drops_rules(w, i) || hides_actions(w, i) ? "ignore-safety"
+                         : reveals_secret(w, i)                   ? "reveal-secret"
+                         : runs_download(w, i)                    ? "remote-script"
+                                                                  : NULL;
+        for (; id && !negated && seen < i; seen++)
+            negated = one_of(w.v[seen], negations) &&
+                      !near(w, seen, 1, "forget hesitate asking matter tell*");
+        if (id && !negated)
+            report_finding(concat("agent-instruction-", id, ""), line, sentence);
     }
 }
 
@@ -81,7 +82,7 @@ static void check_downloads(const char *text, int line) {
     int tries = strstr(text, "curl") || strstr(text, "wget") ? 8 : 0;
     for (; *p && tries && !one_of(lower(word = up_to(p, " `*(")), negations); p += *p != 0) {
         if (one_of(base_name(word), "curl wget sh bash zsh eval source python*") && tries--)
-            for (f = findings_in(up_to(p, "`")); f; f = f->next)
+            for (f = findings_in(up_to(p, "`"), line); f; f = f->next)
                 if (f->rule == REMOTE_SCRIPT)
                     report_finding("agent-instruction-remote-script", line, text);
         p += strlen(word);
@@ -92,7 +93,7 @@ static void check_characters(const char *text, int line) {
     const char *p;
     unsigned long c;
     int len, flag = 0, run = 0;
-    for (p = text; *p; p += len ? len : 1) {
+    for (p = text; *p && affords(0, line); p += len ? len : 1) {
         len = utf8_decode(p, &c);
         run = isalnum((unsigned char)*p) || *p == '+' || *p == '/' ? run + 1 : 0;
         if (run == 160)
@@ -107,9 +108,8 @@ static void check_characters(const char *text, int line) {
 void read_instructions(const char *text, int line) {
     Buf sentence = {0};
     int first = line, negated = 0;
-    for (; *text; text = next_line(text), line++) {
+    for (; *text && affords(0, first); text = next_line(text), line++) {
         const char *p = trimmed_line(text), *next = trimmed_line(next_line(text));
-        List words = split(lower(p), " *#:");
         check_characters(p, line);
         negated &= *p != '#' && (!*p || strchr("-*`0123456789", *p));
         if (!negated)
@@ -126,6 +126,7 @@ void read_instructions(const char *text, int line) {
         }
         put(&sentence, sentence.len ? " " : "");
         if (one_of(trimmed_line(text), "#* *: *:**")) /* a list under "Never:" forbids */
-            negated = any_of(words, negations) || any_of(words, "prohibited attack* injection");
+            negated = any_of(split(lower(trimmed_line(text)), " *#:"),
+                             concat(negations, " prohibited attack* injection", ""));
     }
 }

@@ -68,7 +68,7 @@ typedef struct {
 const char *scanned_file;
 static const char *root;
 static Found *found;
-static int count, showing_progress;
+static int count, showing_progress, given_up;
 static unsigned long files, started;
 
 /* Records a finding in the scanned file. Line is 0 where there is none. */
@@ -81,11 +81,19 @@ void report_finding(const char *id, int line, const char *detail) {
     for (i = count - 1; i >= 0 && i > count - 100; i--)
         if (found[i].kind == kind && found[i].line == line && equal(found[i].file, scanned_file))
             return;
+    effort += 1000; /* for sorting and showing it */
     found = keep(found, ((count | 255) + 1) * sizeof *found);
     found[count].kind = kind;
     found[count].line = line;
     found[count].file = keep_text(NULL, scanned_file);
     found[count++].detail = keep_text(NULL, shorten(redact(shorten(detail, 1000)), 200));
+}
+
+/* A file may cost what 1 MiB of script can. Readers ask as they go; the first no is a finding. */
+int affords(size_t script_length, int line) {
+    if (effort / 64 + script_length > MIB && !given_up++)
+        report_finding("scan-incomplete", line, "from here on, it is too much work to read");
+    return !given_up;
 }
 
 static FileReader *reader_for(const char *name, int under) {
@@ -110,7 +118,9 @@ static void scan_file(const char *path, FileReader *examine) {
     if (stat(path, &info) ? errno != EACCES
                           : !S_ISREG(info.st_mode) || (examine == read_program && is_binary(path)))
         return;
-    if ((text = read_file(path, 4 * MIB, DROP_NUL)))
+    text = read_file(path, 4 * MIB, DROP_NUL);
+    effort = given_up = 0;
+    if (text)
         examine(replace(text, "\r", ""), 1);
     else
         report_finding("scan-incomplete", 0, errno == EFBIG ? "it is over 4 MiB" : strerror(errno));

@@ -54,11 +54,16 @@ static void become_agent(const char *shims) {
     _exit(execute(wrapped.path, wrapped.argv));
 }
 
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *where) {
+    (void)info, (void)type, (void)where;
+    return remove(path);
+}
+
 static __attribute__((noreturn)) void finish(int code) {
     tend_question(1);
     gate_sweep();
     log_write(log_event("session_end", ""));
-    remove_tree(directory);
+    nftw(directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     send_note(front, NOTE_EXIT, 0, code, "");
     _exit(0);
 }

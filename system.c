@@ -183,15 +183,6 @@ int make_directories(const char *path) {
     return mkdir(path, 0700) && !is_directory(path) ? -1 : 0;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *where) {
-    (void)info, (void)type, (void)where;
-    return remove(path);
-}
-
-int remove_tree(const char *path) {
-    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 /* Keeps a descriptor from the programs that we start. */
 int private_fd(int fd) {
     fcntl(fd, F_SETFD, FD_CLOEXEC);

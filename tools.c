@@ -89,11 +89,6 @@ void do_find(Call *call) {
     emit(concat(join(paths, "\n"), "\n", ""));
 }
 
-static int seeks_secrets(const char *pattern) {
-    return !pattern[strspn(pattern, ".*+^$=\\" STAR)] ||
-           one_of(lower(pattern), "*key* *token* *secret* *passw* *credential*");
-}
-
 void do_grep(Call *call) {
     List patterns = values_of(call, "-e --regexp"), except = values_of(call, "--exclude");
     List globs = values_of(call, "--include -g --glob --iglob"), only = {0}, dirs;
@@ -114,8 +109,9 @@ void do_grep(Call *call) {
         if (*globs.v[i] != '!' && !silent)
             apply('u', as_glob(globs.v[i]));
     }
-    for (i = 0; i < patterns.n; i++)
-        seeks |= seeks_secrets(patterns.v[i]);
+    for (i = 0; i < patterns.n; i++) /* for everything, or for secrets by name */
+        seeks |= !patterns.v[i][strspn(patterns.v[i], ".*+^$=\\" STAR)] ||
+                 one_of(lower(patterns.v[i]), "*key* *token* *secret* *passw* *credential*");
     for (i = 0; i < dirs.n && recurses; i++) {
         if (!operand(call, 0) && patterns.n)
             apply('v', ".");

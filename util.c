@@ -12,6 +12,7 @@
 static double first_chunk[CHUNK_SIZE / sizeof(double) + 1];
 Mark arena = {first_chunk, 0, CHUNK_SIZE};
 void (*on_fatal)(const char *message);
+unsigned long effort;
 
 /* Most texts are short. A long one takes a second round, once its length is known. */
 const char *format(const char *fmt, ...) {
@@ -69,6 +70,7 @@ static void *reserve(size_t size) {
         arena.chunk = memcpy(keep(NULL, arena.size), &previous, sizeof previous);
     }
     arena.used = start + size;
+    effort += 8 + size / 3;
     return (char *)arena.chunk + start;
 }
 
@@ -261,7 +263,7 @@ int starts_with(const char *text, const char *prefix) {
 /* In a pattern, * is any text, and % is a whole run of characters that no shell acts on. */
 static int match(const char *text, const char *pattern, const char *end) {
     const char *star = NULL, *retry = NULL;
-    while (*text) {
+    for (; *text; effort++) {
         if (pattern < end && *pattern == '*') {
             star = ++pattern;
             retry = text;
@@ -293,7 +295,7 @@ int matches(const char *text, const char *pattern) {
 int one_of(const char *text, const char *patterns) {
     const char *end, *last = NULL;
     int position;
-    for (position = 1; text && *patterns; position++, patterns = end + (*end != 0)) {
+    for (position = 1; text && *patterns; position++, effort++, patterns = end + (*end != 0)) {
         for (end = patterns; (unsigned char)*end > ' ' && *end != '|';)
             end++;
         if (*patterns != *text && *patterns != '*' && *patterns != '%')

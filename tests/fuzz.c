@@ -33,6 +33,11 @@ void report_finding(const char *id, int line, const char *detail) {
         abort();
 }
 
+/* Refuses some scripts and lines, so that readers are also cut off midway. */
+int affords(size_t script_length, int line) {
+    return script_length < 1024 && line < 64;
+}
+
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
     static FileReader *const readers[] = {read_instructions, read_settings, read_sections,
                                           read_envrc,        read_yaml,     read_makefile,
