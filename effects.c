@@ -252,11 +252,11 @@ static int is_disposable(const char *path) {
 static void remove_effect(const char *path, const char *real, int kind) {
     int tree = kind == 'D' || strchr(path, *ANY_FILE), unresolved = !!strpbrk(path, UNRESOLVED);
     const char *top = tree && one_of(base_name(real), STAR " " ANY_FILE) ? dir_name(real) : real;
-    int vital = inside(place.home, top) || inside(place.workspace, top) ||
-                (one_of(key_of(top), system_dirs) && !in_workspace(top));
     int quiet = unresolved || (in_workspace(real) && !matches(real, "*/.git")) ||
                 one_of(lower(real), "*/.cache/* */caches/* */.npm/* */.cargo/* */go/pkg/*");
-    if ((tree || kind == 'm') && !unresolved && vital)
+    if ((tree || kind == 'm') && !unresolved &&
+        (inside(place.home, top) || inside(place.workspace, top) ||
+         (one_of(key_of(top), system_dirs) && !in_workspace(top))))
         note(ROOT_REMOVAL, path, 0);
     else if (tampers(path, real, tree || kind == 'm'))
         return;
