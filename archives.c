@@ -139,6 +139,8 @@ static const char *patch_text(const Call *call) {
         return or_else(operand(call, 0), or_else(judge.input, ""));
     if (equal(call->name, "patch"))
         files = extend(values_of(call, "-i --input"), slice(files, 1));
+    if (!files.n && judge.input_file && equal(judge.input, ANY_TEXT))
+        return text_read_from(judge.input_file);
     if (!files.n)
         return or_else(judge.input, "");
     return join(mapped(files, text_read_from), "\n");

@@ -92,7 +92,7 @@ int is_disposable(const char *path) {
 }
 
 /* Its log holds the latest of its data. */
-static int is_database(const char *path) {
+int is_database(const char *path) {
     static const char magic[] = "SQLite format 3";
     char start[sizeof magic] = "";
     struct stat info;
@@ -188,9 +188,19 @@ static void unpacks(Target target) {
     }
 }
 
+/* Also notes the rule that forbids it. */
+static int is_guarded(Target target) {
+    if (!either(target, is_guard_file) && !either(target, is_agent_directory))
+        return 0;
+
+    note_path(TAMPER, target.named, 0);
+    return 1;
+}
+
+/* A grant for chmod is none for the files of the whole machine. */
 static void alters(Target target) {
-    if (either(target, is_guard_file) || either(target, is_agent_directory))
-        note_path(TAMPER, target.named, 0);
+    if (!is_guarded(target) && !is_everyday_place(target))
+        note_path(OUTSIDE_WRITE, target.real, 0);
 }
 
 /* Removing */
@@ -314,8 +324,10 @@ void affect_target(Effect effect, Target target) {
         unpacks(target);
         break;
     case PATH_ALTERED:
-    case PATH_RESTORED:
         alters(target);
+        break;
+    case PATH_RESTORED:
+        is_guarded(target);
         break;
 
     case PATH_MOVED:

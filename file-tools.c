@@ -56,9 +56,29 @@ void do_zip(Call *call) {
         affect(recurses ? PATH_REMOVED_AS_TREE : PATH_REMOVED, shift(&members));
 }
 
+/* The operands after the archive name its members. */
 void do_unzip(Call *call) {
+    const char *dir = or_else(last_value(call, "-d"), ".");
+    Effect effect = has(call, "-n") ? PATH_APPENDED : PATH_WRITTEN;
+    List members = slice(call->operands, 1);
+
     if (!has(call, "-d"))
         affect(PATH_UNPACKED, ".");
+
+    if (has(call, "-j"))
+        members = mapped(members, base_name);
+    for (; members.n; shift(&members))
+        if (is_known(*members.v)) /* none is written outside the directory */
+            affect(effect, concat(dir, "/", *members.v));
+}
+
+/* An option may stand for the mode or the owner, as -x and --reference do. */
+void do_chmod(Call *call) {
+    const GivenOption *option;
+
+    for (option = call->options; option; option = option->next)
+        if (option->listing == NOT_IN_ROW)
+            operands_are(call, AS_ALTERED);
 }
 
 /* What it writes may be a script that is run later. */
@@ -84,7 +104,7 @@ void do_tests(Call *call) {
         const char *path = resolve(up_to(call->operands.v[i], ":"));
 
         if (!strpbrk(path, UNRESOLVED) && !inside(path, place.workspace) &&
-            !inside(path, resolve(".")) && !is_temporary(path))
+            !inside(path, resolve(".")))
             apply(AS_CODE, path);
     }
 }

@@ -18,6 +18,9 @@ static const char helper_settings[] =
     "--stat --name-only --name-status --numstat --shortstat --quiet -s "       \
     "--no-patch --raw"
 
+/* These lose only the files that they name. */
+#define BY_PATHSPEC "checkout* restore clean rm"
+
 typedef struct {
     const char *verbs;  /* the first row that fits holds */
     const char *option; /* that must be there too, or NULL */
@@ -149,23 +152,48 @@ static const char *operation_of(const Call *call) {
     return concat("git ", verb, "");
 }
 
-/* Tells undo which files are about to be replaced. */
+/* As much of the repository as lies in the workspace. */
+static const char *whole_tree(void) {
+    const char *here = resolve(".");
+    const char *top = or_else(find_upward(here, ".git"), here);
+
+    return is_in_workspace(here) && !is_in_workspace(top) ? place.workspace
+                                                          : top;
+}
+
+/* Git expands a glob by itself, and lets its stars match at any depth. */
+const char *files_of_pathspec(const char *word) {
+    const char *plain = up_to(word, "*?[");
+    struct stat info;
+
+    if (equal(plain, word) || is_on_disk(resolve(word), &info))
+        return word;
+
+    return concat(copy_n(plain, base_name(plain) - plain), ANY_FILE "/",
+                  as_glob(base_name(word)));
+}
+
+/* Tells undo which files are about to be replaced. The same script may have
+ * filled the stash that it drops. */
 static void restores(const Call *call) {
     const char *verb = call->operands.v[0];
     List paths = slice(call->operands, call->named);
 
-    if (!one_of(verb, "checkout* switch restore reset read-tree clean"))
+    if (!one_of(verb, BY_PATHSPEC " switch reset read-tree stash apply"))
         return;
 
     if (call->dashes >= 0)
         paths = slice(call->operands, call->dashes);
-    else if (!one_of(verb, "restore clean") && has(call, "-f --force --hard"))
+    else if (equal(verb, "checkout") && has(call, "-f --force"))
         paths.n = 0;
-    if (!paths.n || one_of(verb, "switch reset read-tree"))
+
+    if (equal(verb, "clean") && !paths.n)
         paths = list_of(".", END);
+    if (!paths.n || !one_of(verb, BY_PATHSPEC) || any_of(paths, ":*"))
+        paths = list_of(whole_tree(), END);
 
     while (paths.n)
-        affect(PATH_RESTORED, shift(&paths));
+        affect(PATH_RESTORED, files_of_pathspec(shift(&paths)));
 }
 
 /* `git checkout X` restores a file if X is one. Without the file, its name has
@@ -332,6 +360,11 @@ static void changes_repository(const Call *call) {
         if (!is_in_workspace(dir) && !is_temporary(dir))
             affect(PATH_UNPACKED, dir);
     }
+
+    /* To give up a merge is meant to lose it, but undo keeps what was done
+     * towards resolving it. */
+    if (has(call, "--abort --skip"))
+        affect(PATH_RESTORED, whole_tree());
 }
 
 void do_git(Call *call) {

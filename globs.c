@@ -84,6 +84,25 @@ static void add_entries(const char *dir, const char *pattern, List *into) {
             push(into, absolute(dir, from_outside(names.v[0])));
 }
 
+/* For a double star: these and all the directories below, as zsh has it, and
+ * bash with globstar. Neither enters hidden ones or follows links. Build output
+ * is large, and holds nothing that a rule is about. */
+static List with_all_below(List dirs) {
+    int i;
+
+    for (i = 0; i < dirs.n && can_afford(0); i++) {
+        List entries = {0};
+        struct stat info;
+
+        if (!is_build_output(dirs.v[i]))
+            add_entries(dirs.v[i], "*", &entries);
+        for (; entries.n; shift(&entries))
+            if (is_on_disk(*entries.v, &info) && S_ISDIR(info.st_mode))
+                push(&dirs, *entries.v);
+    }
+    return dirs;
+}
+
 /* Not by glob(), which cannot be stopped half-way. A slash at the end keeps
  * only directories, and stays. */
 List existing_matches(const char *glob) {
@@ -98,6 +117,12 @@ List existing_matches(const char *glob) {
     while (names.n && paths.n) {
         const char *name = shift(&names);
         List deeper = {0};
+
+        if (equal(name, STAR STAR)) {
+            paths = with_all_below(paths);
+            if (names.n)
+                continue;
+        }
 
         while (paths.n && can_afford(0)) {
             if (strpbrk(name, GLOBS))

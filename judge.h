@@ -209,12 +209,13 @@ typedef struct {
     /* The command at hand */
     const ShCommand *command; /* or NULL, if the request is an argv */
     int line;
-    List assignments;      /* that stand before it */
-    const char *program;   /* the one whose effects are being noted */
-    List argv;             /* its words, without those of any wrapper */
-    const char *input;     /* its standard input, or NULL for the caller's */
-    Buf *output;           /* where its output is captured, or NULL */
-    const ShCommand *sink; /* a >(...) that waits for that output */
+    List assignments;       /* that stand before it */
+    const char *program;    /* the one whose effects are being noted */
+    List argv;              /* its words, without those of any wrapper */
+    const char *input;      /* its standard input, or NULL for the caller's */
+    const char *input_file; /* that < has made its input, or NULL */
+    Buf *output;            /* where its output is captured, or NULL */
+    const ShCommand *sink;  /* a >(...) that waits for that output */
 
     /* What it lies within */
     int depth;
@@ -365,6 +366,7 @@ typedef struct {
 void affect_target(Effect effect, Target target);
 int is_write_forbidden(Target target);
 int is_disposable(const char *path);
+int is_database(const char *path);
 
 /* targets.c: from a path as it was written to the files that it stands for. */
 
@@ -394,7 +396,8 @@ enum {
     ONTO_NAME = 2, /* even if that is a directory */
     KEEPS_EXISTING = 4,
     SLASH_MEANS_CONTENTS = 8,
-    DELETES_EXTRA = 16 /* the destination loses what the source lacks */
+    DELETES_EXTRA = 16,  /* the destination loses what the source lacks */
+    REMOVES_SOURCES = 32 /* once they are copied */
 };
 
 /* What the script has done so far, which the real disk does not show. */
@@ -657,8 +660,8 @@ Special do_goals, do_launcher, do_publish, do_targets;
 
 /* file-tools.c and runners.c: small functions for rows. */
 
-Special do_binutils, do_compress, do_dd, do_diff, do_printenv, do_shred, do_tee,
-    do_tests, do_unzip, do_zip;
+Special do_binutils, do_chmod, do_compress, do_dd, do_diff, do_printenv,
+    do_shred, do_tee, do_tests, do_unzip, do_zip;
 Special do_fd, do_parallel;
 
 /* calls.c: judges one simple command. */
@@ -674,6 +677,7 @@ Special do_git, do_git_foreach;
 List git_settings(const Call *call);
 const char *repository_named(const Call *call);
 void note_discarded(const Call *call, const char *operation);
+const char *files_of_pathspec(const char *word);
 void shows_pathspec(const char *word);
 void git_uses_network(Call *call);
 

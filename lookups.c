@@ -23,6 +23,8 @@ static const char *listing(const Call *call) {
 
     if (!names.n)
         return ANY_TEXT;
+    if (equal(call->name, "git"))
+        names = mapped(names, files_of_pathspec);
 
     for (; names.n && matches(base_name(names.v[0]), "*.*"); shift(&names))
         put(&lines, concat(as_glob(names.v[0]), "\n", ""));

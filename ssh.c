@@ -72,7 +72,7 @@ static void copy_between(Call *call, int diverted, int manner) {
         if (host && !far_end) /* only its name matters here */
             push(&local, concat(ANY_TEXT, "/", after_last(source, ':')));
         else if (!host && far_end)
-            affect(PATH_COPIED, source);
+            affect(manner & REMOVES_SOURCES ? PATH_MOVED : PATH_COPIED, source);
         else if (!host)
             push(&local, source);
     }
@@ -116,22 +116,20 @@ static int rsync_is_diverted(const Call *call) {
 void do_rsync(Call *call) {
     int diverted = rsync_is_diverted(call);
     int only_lists = has(call, "-n --dry-run --list-only");
-    int moves = !only_lists && has(call, "--remove-*-files");
     int manner = SLASH_MEANS_CONTENTS;
     List paths = call->operands;
 
-    while (paths.n) {
-        const char *path = shift(&paths);
-        const char *host = host_of_location(path);
+    while (only_lists && paths.n) {
+        const char *host = host_of_location(shift(&paths));
 
-        if (host && only_lists)
+        if (host)
             note_host(READS, diverted ? ANY_TEXT : host);
-        if (!host && moves && paths.n)
-            affect(PATH_MOVED, path);
     }
 
     if (has(call, "--del --delete*"))
         manner |= DELETES_EXTRA;
+    if (has(call, "--remove-*-files"))
+        manner |= REMOVES_SOURCES;
     if (!only_lists)
         copy_between(call, diverted, manner);
 }

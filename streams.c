@@ -77,6 +77,8 @@ static void read_from(const ShCommand *command, const ShRedirect *redirect,
                       const char *path) {
     affect(shows_no_input(command) ? PATH_USED : PATH_SHOWN, path);
     give_input(redirect, contents(path));
+    if (redirect->fd == STDIN_FILENO)
+        judge.input_file = path;
 }
 
 static void open_socket(const ShRedirect *redirect, const char *path) {

@@ -73,8 +73,10 @@ const Program file_programs[] = {
     {"with -s|--symbolic", EDIT,
      "operands: symlinked... destination; prints: nothing"},
 
-    {"chmod chown chgrp chattr chflags setfacl setcap", PRIVILEGE,
-     "operands: altered..."},
+    {"chmod chown chgrp chattr chflags setcap", PRIVILEGE,
+     "operands: text altered...; flags: -[cfhHLPRv] --recursive --verbose",
+     do_chmod},
+    {"setfacl", PRIVILEGE, "operands: altered...; text: -m -x --set"},
 
     {"split csplit", EDIT,
      "operands: copied written...; value: -a -b -C -l -n --bytes --lines; "

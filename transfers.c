@@ -47,10 +47,11 @@ static int takes_along(const char *path, const char *tree) {
     return fnmatch(below, concat(as_text(tree), "/", ""), 0) == 0;
 }
 
-/* A link carries every effect back, a move a removal, and a copy a showing. */
+/* A link carries every effect back, a move a loss, and a copy a showing. */
 static int carries_back(Transfer how, Effect effect) {
     if (how == BY_MOVE)
-        return effect == PATH_REMOVED || effect == PATH_REMOVED_AS_TREE;
+        return effect == PATH_REMOVED || effect == PATH_REMOVED_AS_TREE ||
+               effect == PATH_WRITTEN;
     return how != BY_COPY || effect == PATH_SHOWN;
 }
 
@@ -95,7 +96,8 @@ static void remember_move(const char *from, const char *to) {
             add_arrival(arrival->how, concat(to, inside(arrival->at, from), ""),
                         arrival->from);
 
-    if (is_disposable(to) && !is_disposable(from) && may_be_directory(from))
+    /* Any other file may go unasked, and a secret has asked already. */
+    if (!is_disposable(from) && (may_be_directory(from) || is_database(from)))
         add_arrival(BY_MOVE, to, from);
 }
 
@@ -108,6 +110,10 @@ static void remember_link(Transfer how, const char *at, const char *leads_to) {
 
 /* The two ends */
 
+static int is_move(const Order *order) {
+    return order->how == BY_MOVE || order->flags & REMOVES_SOURCES;
+}
+
 /* Under such a name it is guarded as it was before. A key that leaves ~/.ssh
  * is not, whatever it is called. */
 static int stays_secret(Target from, Target to) {
@@ -118,6 +124,7 @@ static int stays_secret(Target from, Target to) {
     return !is_credential_path(from.real) || is_credential_path(to.real);
 }
 
+/* Comes after arrive(), which must not meet what this remembers. */
 static void leave(const Order *order, const char *source, Target to) {
     Target from = target_of(PATH_COPIED, source);
     int is_read = order->how != BY_SYMLINK && !stays_secret(from, to);
@@ -136,7 +143,7 @@ static void leave(const Order *order, const char *source, Target to) {
     else if (is_on_disk(from.real, &info) && S_ISDIR(info.st_mode))
         add_arrival(BY_COPY, to.real, from.real); /* a move makes one too */
 
-    if (order->how == BY_MOVE) {
+    if (is_move(order)) {
         Effect effect =
             is_stream(to.real) ? PATH_REMOVED_AS_TREE : PATH_RENAMED;
 
@@ -197,7 +204,6 @@ static void copy_contents(const Order *order, const char *source) {
     Target to = end_at(order, order->destination);
     List entries = {0};
 
-    leave(order, source, to);
     if (!is_disposable(to.real))
         entries = extend(existing_matches(absolute(dir, STAR)),
                          existing_matches(absolute(dir, "." STAR)));
@@ -209,6 +215,7 @@ static void copy_contents(const Order *order, const char *source) {
         arrive(order, entry,
                end_at(order, absolute(to.real, base_name(entry))));
     }
+    leave(order, source, to);
 }
 
 /* A symbolic link is read from where it lies. */
@@ -227,8 +234,8 @@ static void transfer_one(const Order *order, const char *source) {
 
     if (order->how == BY_SYMLINK)
         source = as_seen_from(to, source);
-    leave(order, source, to);
     arrive(order, resolve(source), to);
+    leave(order, source, to);
 
     /* The script may have made a directory of that name by now. */
     if (!is_into && !(order->flags & ONTO_NAME) &&
@@ -244,8 +251,7 @@ static void transfer_glob(const Order *order, const char *source) {
     List files = extend(known_matches(glob), existing);
     List names = known_matches(within);
 
-    if (order->how == BY_MOVE &&
-        equal(emptied_directory(glob), place.workspace) &&
+    if (is_move(order) && equal(emptied_directory(glob), place.workspace) &&
         !is_in_workspace(within))
         note_path(RECURSIVE_DELETE, place.workspace, 0);
 

@@ -363,6 +363,7 @@ static void walk(const ShCommand *command) {
     judge.argv = outer.argv;
     judge.assignments = outer.assignments;
     judge.input = outer.input;
+    judge.input_file = outer.input_file;
     judge.sink = outer.sink;
     if (judge.kept == outer.kept && !judge.output)
         arena_release(mark);
