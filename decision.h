@@ -178,7 +178,6 @@ Answer answer_of(int letter);
 typedef struct {
     Approval approval; /* UNSETTLED while there is no answer */
     const char *words; /* that came with a denial */
-    List grants;       /* that it gave */
 } Reply;
 
 void ask_person(const char *ticket, const Subject *subject, const Scene *scene,

@@ -39,10 +39,6 @@ static void pose(const char *ticket, const Subject *subject, const Scene *scene,
     keep_item(&asked.pages, question.whole.letters);
 }
 
-static const char *copy_of(const char *text) {
-    return copy_n(text, strlen(text));
-}
-
 static void close_question(void) {
     asked.serial = 0;
     forget_items(&asked.grants);
@@ -91,9 +87,6 @@ int take_reply(const char *ticket, const char *exact, Reply *reply) {
 
     reply->approval = asked.approval;
     reply->words = asked.words;
-    if (asked.approval == ALLOWED_KIND_FOR_SESSION ||
-        asked.approval == ALLOWED_KIND_ALWAYS)
-        reply->grants = mapped(asked.grants, copy_of);
     close_question();
     return 1;
 }

@@ -128,8 +128,7 @@ static int log_outcome(Case *c, Outcome outcome) {
     c->event.approval = c->reply.approval;
     if (outcome != REFUSE) {
         c->event.action = ALLOW;
-        c->event.grants =
-            mapped(extend(c->coverage.grants, c->reply.grants), redact);
+        c->event.grants = mapped(c->coverage.grants, redact);
     }
     events[0] = c->event;
 
