@@ -234,6 +234,7 @@ void print_entries(const ReportSection *section);
 /* report-timeline.c: a row for each of the agent's calls. */
 
 void timeline_decision(const Event *event);
+const char *timeline_call(const Event *event);
 void timeline_tool(const Event *event);
 int timeline_exit(const Event *event);
 void timeline_changes(const Event *event);

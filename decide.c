@@ -303,6 +303,8 @@ static Decision judge_and_settle(Command *c, const char *ticket) {
     matter.ticket = ticket;
     matter.obstacle = obstacle_to(c);
     describe(c, &matter);
+    if (c->self.standing == CALL)
+        undo_end_edits();
     decision = settle(&matter);
 
     c->self.id = decision.origin.id;

@@ -155,6 +155,7 @@ typedef enum {
     WILL_MOVE     /* it is renamed, with all that is in it */
 } Change;
 
+void undo_end_edits(void); /* before a call is logged, as they came first */
 void undo_begin_call(unsigned long call, const char *command, CallKind kind);
 void undo_keep(unsigned long call, const char *path, Change change);
 void undo_keep_named(unsigned long call, List paths); /* a verdict's changes */

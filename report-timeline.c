@@ -12,7 +12,8 @@
 #define NAMES_IN_CELL 3
 
 typedef struct {
-    char *start; /* the first cells, or NULL if the row is not in use */
+    char *start;   /* the first cells, or NULL if the row is not in use */
+    char *command; /* as Markdown, outside the table */
     unsigned long id, command_hash;
     long beneath, blocked_beneath;
     int has_exited, exit_status;
@@ -54,6 +55,7 @@ static void close_row(Row *row) {
                                   or_else(row->grants, ""), files_cell(row)));
 
     free(row->start);
+    free(row->command);
     free(row->grants);
     free(row->names);
     memset(row, 0, sizeof *row);
@@ -87,6 +89,7 @@ static Row *open_row(const Event *event, const char *verdict) {
     close_row(row);
     row->id = event->id;
     row->command_hash = hash(event->command, 0);
+    row->command = keep_text(NULL, as_code(event->command, MAX_COMMAND));
     row->start = keep_text(
         NULL, format("| %s | %s | %s |", time_cell(event->timestamp),
                      as_code_in_cell(event->command, MAX_COMMAND), verdict));
@@ -162,6 +165,13 @@ void timeline_decision(const Event *event) {
     if (event->action != ALLOW && event->approval != ABANDONED)
         row->blocked_beneath++;
     add_grants(row, event);
+}
+
+/* The call that an event lies beneath, as Markdown. NULL if it has no row. */
+const char *timeline_call(const Event *event) {
+    const Row *row = event->call_id ? find_row(event->call_id, "") : NULL;
+
+    return row ? row->command : NULL;
 }
 
 void timeline_tool(const Event *event) {

@@ -109,13 +109,21 @@ static void take_exit(Report *report, const Event *event) {
                          event->exit_status));
 }
 
+/* The event's command is a sentence, such as "node reads .env". */
+static const char *access_entry(const Event *event) {
+    const char *call = timeline_call(event);
+    const char *verdict = event->action == ALLOW ? "allowed" : "**refused**";
+    List files = *event->path ? list_of(event->path, END) : list_of(END);
+
+    return format("- %s: %s (%s)%s%s", code(event->command), verdict,
+                  rules_of(event), item("File", files),
+                  call ? concat("\n  - Call: ", call, "") : "");
+}
+
 /* A program that loads one file again and again is listed once. */
 static void take_file_decision(Report *report, const Event *event) {
     int is_refused = event->action != ALLOW && event->approval != ABANDONED;
-    const char *entry = format(
-        "- %s: %s by %s, %s (%s)", code(event->path),
-        as_prose(event->operation), code(event->command),
-        event->action == ALLOW ? "allowed" : "**refused**", rules_of(event));
+    const char *entry = access_entry(event);
     unsigned long sum = hash(entry, 0);
     unsigned long *seen = &report->accesses[sum % ACCESSES_REMEMBERED];
 

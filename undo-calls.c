@@ -177,12 +177,8 @@ static OpenCall *call_of(unsigned long id) {
 }
 
 /* Edits, and what runs in the background, have no end but the next call. */
-void undo_begin_call(unsigned long id, const char *command, CallKind kind) {
-    OpenCall *call;
+void undo_end_edits(void) {
     int i;
-
-    if (!policy.undo)
-        return;
 
     for (i = 0; i < OPEN_CALLS; i++) {
         if (calls[i].kind == MADE_BY_WRAPPED)
@@ -190,6 +186,13 @@ void undo_begin_call(unsigned long id, const char *command, CallKind kind) {
         if (!calls[i].is_running)
             finish_so_far(&calls[i]);
     }
+}
+
+void undo_begin_call(unsigned long id, const char *command, CallKind kind) {
+    OpenCall *call;
+
+    if (!policy.undo)
+        return;
 
     call = open_call(id, command);
     call->kind = kind;
