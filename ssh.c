@@ -113,23 +113,28 @@ static int rsync_is_diverted(const Call *call) {
     return diverted;
 }
 
-void do_rsync(Call *call) {
-    int diverted = rsync_is_diverted(call);
-    int only_lists = has(call, "-n --dry-run --list-only");
-    int manner = SLASH_MEANS_CONTENTS;
-    List paths = call->operands;
-
-    while (only_lists && paths.n) {
+/* A listing or a dry run changes no file at either end. */
+static void only_lists(List paths, int diverted) {
+    while (paths.n) {
         const char *host = host_of_location(shift(&paths));
 
         if (host)
             note_host(READS, diverted ? ANY_TEXT : host);
+    }
+}
+
+void do_rsync(Call *call) {
+    int diverted = rsync_is_diverted(call);
+    int manner = SLASH_MEANS_CONTENTS;
+
+    if (has(call, "-n --dry-run --list-only")) {
+        only_lists(call->operands, diverted);
+        return;
     }
 
     if (has(call, "--del --delete*"))
         manner |= DELETES_EXTRA;
     if (has(call, "--remove-*-files"))
         manner |= REMOVES_SOURCES;
-    if (!only_lists)
-        copy_between(call, diverted, manner);
+    copy_between(call, diverted, manner);
 }
