@@ -274,7 +274,8 @@ static void describe(const Command *c, Matter *matter) {
 static void keep_for_undo(const Command *c, const char *shown) {
     unsigned long call = session.hook_only ? 1 : c->self.call;
 
-    if (c->self.standing == OWN || (session.hook_only && !c->verdict.changes.n))
+    if (c->self.standing == OWN ||
+        (session.hook_only && !c->verdict.changes.n && !c->verdict.renames.n))
         return;
 
     if (c->label)
@@ -285,7 +286,7 @@ static void keep_for_undo(const Command *c, const char *shown) {
         undo_begin_call(call, loggable(shown), MADE_BY_COMMAND);
 
     if (!session.watches_changes)
-        undo_keep_named(call, c->verdict.changes);
+        undo_keep_named(call, extend(c->verdict.changes, c->verdict.renames));
     if (session.hook_only)
         undo_end_all();
 }

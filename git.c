@@ -1,9 +1,14 @@
-/* git: the settings on its command line, and what a subcommand shows or loses
- * where its row cannot tell. */
+/* The handlers of git and gh: the settings on a command line, what a subcommand
+ * shows or loses where its rows cannot tell, and which remote it reaches. */
 #define INSIDE_JUDGE
 #include "judge.h"
 
-/* Settings whose value git runs, or which lead it to more settings. */
+/* These lose only the files that they name. */
+#define BY_PATHSPEC "checkout* restore clean rm"
+
+/* Settings */
+
+/* git runs their values, or is led by them to more settings. */
 static const char helper_settings[] =
     "core.pager core.editor core.sshcommand core.fsmonitor core.hookspath "
     "core.gitproxy *askpass alias.* pager.* include*.path *.helper *command "
@@ -11,122 +16,97 @@ static const char helper_settings[] =
     "*.editor *.uploadpack *.receivepack *.difffilter *.templatedir "
     "*tool.*.path browser.*.path man.*.path *.packobjectshook";
 
-#define PATCH_OPTIONS                                                          \
-    "-p -u --patch --patch-with-* -U --unified -L --word-diff* --color-words " \
-    "--cc --dd --remerge-diff --diff-merges --binary --check"
-#define SUMMARY_OPTIONS                                                        \
-    "--stat --name-only --name-status --numstat --shortstat --quiet -s "       \
-    "--no-patch --raw"
-
-/* These lose only the files that they name. */
-#define BY_PATHSPEC "checkout* restore clean rm"
-
-typedef struct {
-    const char *verbs;  /* the first row that fits holds */
-    const char *option; /* that must be there too, or NULL */
-    const char *operation;
-} Discard;
-
-/* What a person grants by letting a command lose work. Any other subcommand is
- * an operation of its own. */
-static const Discard discards[] = {
-    {"checkout switch worktree", "-B --force-create", "resetting a branch"},
-    {"checkout switch restore checkout-index apply", NULL, "restoring files"},
-    {"reset read-tree", NULL, "reset --hard"},
-    {"branch", "-d -D --delete", "deleting a branch"},
-    {"update-ref", "-d", "deleting a branch"},
-    {"branch update-ref", NULL, "resetting a branch"}};
-
 /* Before the subcommand, -C and -c are git's own. */
 static int subcommand_has(const Call *call, const char *name) {
-    const GivenOption *option;
+    const Option *option = call->options;
 
-    for (option = call->options; option; option = option->next)
-        if (equal(option->name, name) &&
-            (option->role == NO_ROLE || option->role == AS_TEXT))
-            return 1;
-    return 0;
+    while (option && !(option->position && equal(option->name, name)))
+        option = option->next;
+    return option != NULL;
 }
 
 /* As KEY=VALUE. The value of --config-env is in a variable. */
-List git_settings(const Call *call) {
-    const GivenOption *option;
+static List settings_of(const Call *call) {
+    const Option *option;
     List settings = {0};
 
     for (option = call->options; option; option = option->next) {
-        if (option->role != AS_VALUE)
-            continue;
-
-        if (one_of(option->name, "-c --config")) {
+        if (option->role == VALUE && one_of(option->name, "-c --config"))
             push(&settings, option->value);
-        } else if (equal(option->name, "--config-env")) {
-            const char *value = value_of(after_last(option->value, '='));
-
-            push(&settings, concat(up_to(option->value, "="), "=",
-                                   or_else(value, ANY_TEXT)));
-        }
+        else if (option->role == VALUE && equal(option->name, "--config-env"))
+            push(&settings,
+                 concat(up_to(option->value, "="), "=",
+                        or_else(value_of(after_last(option->value, '=')),
+                                ANY_TEXT)));
     }
     return settings;
 }
 
 /* An alias is judged with the arguments that this command would give it. */
-static void read_setting(const Call *call, const char *key, const char *value) {
-    const char *verb = verb_of(call);
-    const char *arguments = "";
+static void read_setting(Call *call, const char *key, const char *value) {
+    List arguments = {0};
 
-    if (*verb && equal(key, concat("alias.", lower(verb), "")))
-        arguments = quote_words(slice(words_from(call, 0), 1));
+    if (*call->verb && equal(key, concat("alias.", lower(call->verb), "")))
+        for (arguments = call->argv; shift(&arguments) != call->verb;)
+            continue;
 
     if (starts_with(key, "alias.") && *value != '!')
-        run_shell(format("git %s %s", value, arguments), NULL);
+        add_effect(call, SCRIPT,
+                   format("git %s %s", value, quote_words(arguments)));
     else if (starts_with(key, "alias."))
-        runs_helper(concat(value, " ", arguments));
+        add_effect(call, HELPER, concat(value, " ", quote_words(arguments)));
     else if (one_of(key, helper_settings) || !is_known(key))
-        runs_helper(value);
-}
-
-static void read_settings(const Call *call) {
-    List settings = git_settings(call);
-
-    while (settings.n) {
-        const char *setting = shift(&settings);
-        const char *equals = strchr(setting, '=');
-
-        if (equals)
-            read_setting(call, lower(up_to(setting, "=")), equals + 1);
-        else if (!is_known(setting))
-            runs_helper(setting);
-    }
+        add_effect(call, HELPER, value);
 }
 
 /* The repository that a command works on, as a grant names it. One that was
  * cloned into the workspace has remotes of its own. */
-const char *repository_named(const Call *call) {
+static const char *repository_named(const Call *call) {
     const char *dir = resolve(".");
     const char *name = place_named(dir);
-    const char *top;
+    const char *top = at.remote || equal(dir, place.workspace)
+                          ? NULL
+                          : find_upward(dir, ".git");
 
     if (has(call, "--git-dir --work-tree") || sets_any("GIT_DIR GIT_WORK_TREE"))
         return ANY_TEXT;
-    if (judge.remote || equal(name, ANY_TEXT) || equal(dir, place.workspace))
-        return name;
-
-    top = find_upward(dir, ".git");
-    if (!top)
+    if (!top || !is_known(name))
         return name;
     if (inside(place.workspace, top))
         return THIS_PROJECT;
-    if (is_in_workspace(top) && is_directory(absolute(top, ".git")))
+    if (inside(top, place.workspace) && is_directory(absolute(top, ".git")))
         return concat(".", inside(top, place.workspace), "");
     return place_named(top);
 }
 
+/* git config KEY VALUE, and git remote add. */
+static void change_settings(Call *call) {
+    const char *file = ".git/config";
+    List words = call->words;
+
+    if (has(call, "--git-dir") || sets_any("GIT_DIR"))
+        file = ANY_TEXT;
+    else if (has(call, "--global"))
+        file = absolute(value_of("HOME"), ".gitconfig");
+    else if (has(call, "--system"))
+        file = "/etc/gitconfig";
+    else if (equal(repository_named(call), THIS_PROJECT))
+        file = absolute(place.workspace, file);
+
+    if (words.n > 2 && equal(call->verb, "config"))
+        read_setting(call, lower(words.v[words.n - 2]), words.v[words.n - 1]);
+    add_effect(call, WRITTEN, or_else(last_value(call, "-f --file"), file));
+    call->rule = NOTHING;
+}
+
+/* Losing work */
+
 /* Beneath a command that passed, only the workspace's own repository counts:
  * package managers reset the ones that they keep. */
-void note_discarded(const Call *call, const char *operation) {
+static void note_discarded(const Call *call, const char *operation) {
     const char *repository = repository_named(call);
     int is_ours = equal(repository, THIS_PROJECT);
-    int may_be_ours = is_ours || equal(repository, ANY_TEXT) ||
+    int may_be_ours = is_ours || !is_known(repository) ||
                       inside(place.workspace, resolve("."));
 
     note_for(DISCARD_WORK,
@@ -134,22 +114,23 @@ void note_discarded(const Call *call, const char *operation) {
              call->name, may_be_ours ? 0 : QUIET);
 }
 
+/* What a person grants by letting the command lose work. */
 static const char *operation_of(const Call *call) {
-    const char *verb = call->operands.v[0];
-    int i;
+    const char *verb = call->verb;
 
-    if (equal(verb, "stash") && listed(call->operands, "clear"))
-        return "dropping every stash";
     if (equal(verb, "stash"))
-        return "dropping a stash";
-    if (equal(verb, "switch") && subcommand_has(call, "-C"))
+        return listed(call->words, "clear") ? "dropping every stash"
+                                            : "dropping a stash";
+    if (one_of(verb, "branch update-ref") && has(call, "-d -D --delete"))
+        return "deleting a branch";
+    if (one_of(verb, "branch update-ref") || subcommand_has(call, "-C") ||
+        (one_of(verb, "checkout switch worktree") &&
+         has(call, "-B --force-create")))
         return "resetting a branch";
-
-    for (i = 0; i < COUNT(discards); i++)
-        if (one_of(verb, discards[i].verbs) &&
-            (!discards[i].option || has(call, discards[i].option)))
-            return discards[i].operation;
-    return concat("git ", verb, "");
+    if (one_of(verb, "checkout switch restore checkout-index apply"))
+        return "restoring files";
+    return one_of(verb, "reset read-tree") ? "reset --hard"
+                                           : concat("git ", verb, "");
 }
 
 /* As much of the repository as lies in the workspace. */
@@ -161,247 +142,395 @@ static const char *whole_tree(void) {
                                                           : top;
 }
 
-/* Git expands a glob by itself, and lets its stars match at any depth. */
-const char *files_of_pathspec(const char *word) {
-    const char *plain = up_to(word, "*?[");
+static int exists(const char *word) {
     struct stat info;
 
-    if (equal(plain, word) || is_on_disk(resolve(word), &info))
-        return word;
+    return is_on_disk(resolve(word), &info);
+}
 
+/* git expands a glob by itself, and lets its stars match at any depth. */
+static const char *files_of_pathspec(const char *word) {
+    const char *plain = up_to(word, "*?[");
+
+    if (equal(plain, word) || exists(word))
+        return word;
     return concat(copy_n(plain, base_name(plain) - plain), ANY_FILE "/",
                   as_glob(base_name(word)));
 }
 
 /* Tells undo which files are about to be replaced. The same script may have
  * filled the stash that it drops. */
-static void restores(const Call *call) {
-    const char *verb = call->operands.v[0];
-    List paths = slice(call->operands, call->named);
+static void add_restored(Call *call) {
+    List paths =
+        call->dashes >= 0 ? slice(call->words, call->dashes) : call->operands;
 
-    if (!one_of(verb, BY_PATHSPEC " switch reset read-tree stash apply"))
-        return;
-
-    if (call->dashes >= 0)
-        paths = slice(call->operands, call->dashes);
-    else if (equal(verb, "checkout") && has(call, "-f --force"))
+    if (call->dashes < 0 && equal(call->verb, "checkout") &&
+        has(call, "-f --force"))
         paths.n = 0;
-
-    if (equal(verb, "clean") && !paths.n)
+    if (equal(call->verb, "clean") && !paths.n)
         paths = list_of(".", END);
-    if (!paths.n || !one_of(verb, BY_PATHSPEC) || any_of(paths, ":*"))
+    if (!paths.n || !one_of(call->verb, BY_PATHSPEC) || any_of(paths, ":*"))
         paths = list_of(whole_tree(), END);
-
-    while (paths.n)
-        affect(PATH_RESTORED, files_of_pathspec(shift(&paths)));
+    if (one_of(call->verb, BY_PATHSPEC
+               " switch reset read-tree stash apply sparse-checkout"))
+        add_effects(call, RESTORED, mapped(paths, files_of_pathspec));
 }
 
 /* `git checkout X` restores a file if X is one. Without the file, its name has
  * to tell. */
 static int names_a_file(const char *word) {
     const char *ending = strrchr(base_name(word), '.');
-    const char *branch = concat(place.repository, "/.git/refs/heads/", word);
 
     if (one_of(word, ". .. */ /* ./* ../* :* Makefile Dockerfile") ||
-        strpbrk(word, GLOBS "*" ANY_FILE))
+        strpbrk(word, GLOBS "*" ANY_FILE) || is_unknown_word(word))
         return 1;
-    if (access(branch, F_OK) == 0)
+    if (exists(concat(place.repository, "/.git/refs/heads/", word)))
         return 0;
-    if (ending && isalpha((unsigned char)ending[1]) && !equal(ending, ".x"))
-        return 1;
-    return access(resolve(word), F_OK) == 0;
+    return (ending && isalpha((unsigned char)ending[1]) &&
+            !equal(ending, ".x")) ||
+           exists(word);
 }
 
-/* Of a form that otherwise loses nothing. */
-static int loses_work(const Call *call, const char *verb) {
+/* Of a form that otherwise loses nothing. A patch that is in no file cannot be
+ * applied again. */
+static int loses_work(const Call *call) {
     const char *first = operand(call, 0);
 
-    if (one_of(verb, "switch branch"))
+    if (one_of(call->verb, "switch branch"))
         return subcommand_has(call, "-C");
-    if (equal(verb, "gc"))
+    if (equal(call->verb, "gc"))
         return any_of(values_of(call, "--prune"), "now all 0*");
-    if (equal(verb, "apply")) /* the patch is in no file, to be applied again */
-        return has(call, "-R --reverse") && !has(call, "--check --cached") &&
+    if (equal(call->verb, "apply"))
+        return has(call, "-R --reverse") &&
+               !surely_has(call, "--check --cached") &&
                (!first || one_of(first, "- /dev/*"));
-    if (equal(verb, "mv"))
+    if (equal(call->verb, "mv"))
         return has(call, "-f --force");
-
-    if (!equal(verb, "checkout") || !first || has(call, "-b --orphan"))
+    if (!equal(call->verb, "checkout") || !first || has(call, "-b --orphan") ||
+        call->dashes == call->words.n)
         return 0;
-    if (call->dashes == call->operands.n)
-        return 0;
-    return operand(call, 1) || call->dashes == 1 || names_a_file(first) ||
-           is_unknown_word(first);
+    return operand(call, 1) || call->dashes == 1 || names_a_file(first);
 }
 
-/* A path may be written REVISION:PATH or :(MAGIC)PATH, and git expands globs
- * by itself. */
-void shows_pathspec(const char *word) {
-    const char *path = after_last(word, ':');
+/* Everyday changes are such only in the workspace. To give up a merge is meant
+ * to lose it, but undo keeps what was done towards resolving it. */
+static void change_repository(Call *call) {
+    List dirs = values_of(call, "--git-dir --work-tree");
 
-    if (one_of(word, ":!* :^* :/!* :(*exclude*"))
-        return;
-    if (starts_with(word, ":("))
-        path = after_last(word, ')');
-    if (starts_with(word, ":/"))
-        path = word + strlen(":/");
-    affect(PATH_SHOWN_IF_KNOWN, *base_name(path) == '.' ? as_glob(path) : path);
+    for (push(&dirs, "."); dirs.n; shift(&dirs))
+        if (!is_in_workspace(resolve(*dirs.v)) &&
+            !is_temporary(resolve(*dirs.v)))
+            add_effect(call, UNPACKED, *dirs.v);
+    if (has(call, "--abort --skip"))
+        add_effect(call, RESTORED, whole_tree());
 }
 
-static int shows_contents(const Call *call, const char *verb) {
-    if (equal(verb, "cat-file"))
+/* Showing */
+
+/* A path may be written REVISION:PATH or :(MAGIC)PATH. */
+static void show_pathspec(Call *call, const char *word) {
+    const char *path =
+        starts_with(word, ":/")
+            ? word + 2
+            : after_last(word, starts_with(word, ":(") ? ')' : ':');
+
+    if (!one_of(word, ":!* :^* :/!* :(*exclude*"))
+        add_effect(call, SHOWN_IF_KNOWN,
+                   *base_name(path) == '.' ? as_glob(path) : path);
+}
+
+static int shows_contents(const Call *call) {
+    if (equal(call->verb, "cat-file"))
         return !has(call, "-t -s -e --batch-check");
-    if (one_of(verb, "status commit"))
+    if (one_of(call->verb, "status commit"))
         return has(call, "-v --verbose");
-    if (has(call, PATCH_OPTIONS) || subcommand_has(call, "-c"))
+    if (has(call,
+            "-p -u --patch --patch-with-* -U --unified -L --word-diff* --color-words "
+            "--cc --dd --remerge-diff --diff-merges --binary --check") ||
+        subcommand_has(call, "-c"))
         return 1;
-    if (one_of(verb, "log whatchanged reflog diff-*"))
-        return 0;
-    return !one_of(verb, "show diff") || !has(call, SUMMARY_OPTIONS);
-}
-
-static int is_among(const char *file, List pathspecs) {
-    while (pathspecs.n) {
-        const char *path = as_text(resolve(shift(&pathspecs)));
-
-        if (inside(file, path) || fnmatch(path, file, 0) == 0)
-            return 1;
-    }
-    return 0;
+    if (one_of(call->verb, "show diff"))
+        return !surely_has(
+            call,
+            "--stat --name-only --name-status --numstat --shortstat --quiet -s --no-patch --raw");
+    return !one_of(call->verb, "log whatchanged reflog diff-*");
 }
 
 /* git diff shows a tracked secret that has been edited, unless it is given two
  * revisions to compare, or other paths. The watch sees that for itself. */
-static void shows_edits(List words) {
+static void show_edits(Call *call, List words) {
     const char *top = find_upward(resolve("."), ".git");
-    List pathspecs = {0};
-    List secrets = {0};
+    List pathspecs = {0}, secrets = {0};
     int revisions = 0;
 
-    while (words.n) {
-        const char *word = shift(&words);
-
-        if (access(resolve(word), F_OK) == 0 || strpbrk(word, GLOBS "*"))
-            push(&pathspecs, word);
-        else if (*word != ':')
-            revisions += strstr(word, "..") ? 2 : 1;
+    for (; words.n; shift(&words)) {
+        if (exists(*words.v) || strpbrk(*words.v, GLOBS "*"))
+            push(&pathspecs, as_text(resolve(*words.v)));
+        else if (**words.v != ':')
+            revisions += strstr(*words.v, "..") ? 2 : 1;
     }
-    if (!top || revisions > 1 || judge.remote || judge.request->watched)
+    if (top && revisions < 2 && !at.remote && !judge.request->watched)
+        list_tracked_secrets(top, &secrets);
+
+    for (; secrets.n && within_limits(); shift(&secrets)) {
+        List left = pathspecs;
+
+        while (left.n && !inside(*secrets.v, *left.v) &&
+               fnmatch(*left.v, *secrets.v, 0) != 0)
+            shift(&left);
+        if ((left.n || !pathspecs.n) && !is_as_git_recorded(*secrets.v))
+            add_effect(call, USED, from_outside(*secrets.v));
+    }
+}
+
+/* `git show REVISION:PATH` prints the file, whatever the options. */
+static void read_viewing(Call *call) {
+    List words = call->operands;
+    int shows = shows_contents(call);
+
+    if (has(call, "--batch --batch-command --stdin") && at.input)
+        words = extend(words, split(at.input, " \n"));
+    if (shows && has(call, "--no-index"))
+        add_effects(call, SEARCHED, words);
+    else if (shows && equal(call->verb, "diff") &&
+             !has(call, "--cached --staged"))
+        show_edits(call, words);
+
+    for (; words.n; shift(&words))
+        if (shows || (equal(call->verb, "show") && strchr(*words.v, ':')))
+            show_pathspec(call, *words.v);
+}
+
+/* Its operands are revisions and pathspecs. */
+static void read_grep(Call *call) {
+    List words;
+
+    do_grep(call);
+    if (call->role != SHOWN)
         return;
-
-    list_tracked_secrets(top, &secrets);
-    while (secrets.n && can_afford(0)) {
-        const char *file = shift(&secrets);
-
-        if ((!pathspecs.n || is_among(file, pathspecs)) &&
-            !is_as_git_recorded(file))
-            affect(PATH_USED, from_outside(file));
+    call->search.only_tracked =
+        !has(call, "--untracked --no-index --*exclude-standard");
+    add_effect(call, SHOWN_IF_KNOWN, ".");
+    if (!call->operands.n)
+        add_effect(call, SEARCHED, ".");
+    for (words = call->operands; words.n; shift(&words)) {
+        show_pathspec(call, *words.v);
+        add_effect(call, SEARCHED,
+                   **words.v != ':' && exists(*words.v) ? *words.v : ".");
     }
+    operands_are(call, TEXT);
 }
 
-static void read_viewing(const Call *call, const char *verb) {
-    List words = slice(call->operands, call->named);
-    int shows = shows_contents(call, verb);
-    Search everything = {0};
-
-    if (has(call, "--batch --batch-command --stdin") && judge.input)
-        words = extend(words, split(judge.input, " \n"));
-
-    if (shows && has(call, "--no-index")) {
-        everything.roots = words;
-        search(&everything);
-    } else if (shows && equal(verb, "diff") &&
-               !has(call, "--cached --staged")) {
-        shows_edits(words);
-    }
-
-    /* `git show REVISION:PATH` prints the file, whatever the options. */
-    while (words.n) {
-        const char *word = shift(&words);
-
-        if (shows || (equal(verb, "show") && strchr(word, ':')))
-            shows_pathspec(word);
-    }
+/* A revision is some word, but is neither an option nor a file. */
+static const char *parsed_revision(const Call *call) {
+    if (has(call, "--show-toplevel") && is_in_workspace(resolve(".")))
+        return place.workspace;
+    return one_of(operand(call, 0), "HEAD* @* origin/* main master")
+               ? ANY_NUMBER
+               : ANY_TEXT;
 }
 
-/* git config KEY VALUE, and git remote add. */
-static void changes_settings(Call *call) {
-    const char *named = last_value(call, "-f --file");
-    const char *file = ".git/config";
-    int count = call->operands.n;
+/* The network */
 
-    if (named)
-        file = named;
-    else if (has(call, "--git-dir") || sets_any("GIT_DIR"))
-        file = ANY_TEXT;
-    else if (has(call, "--global"))
-        file = absolute(or_else(value_of("HOME"), ANY_TEXT), ".gitconfig");
-    else if (has(call, "--system"))
-        file = "/etc/gitconfig";
-    else if (equal(repository_named(call), THIS_PROJECT))
-        file = absolute(place.workspace, file);
+/* With one of these, a remote's name no longer says where git connects. */
+static int git_is_diverted(const Call *call) {
+    return any_of(
+               mapped(settings_of(call), lower),
+               "remote.* url.* branch.* *proxy=* *sshcommand=* http.curloptresolve=* "
+               "include* *" ANY_TEXT "*=* " ANY_TEXT "*") ||
+           is_diverted() || sets_any("GIT_SSH* GIT_PROXY_COMMAND GIT_CONFIG_*");
+}
 
-    if (count > 2 && equal(call->operands.v[0], "config"))
-        read_setting(call, lower(call->operands.v[count - 2]),
-                     call->operands.v[count - 1]);
+/* HELPER::ADDRESS goes wherever that helper likes. */
+static void note_remote(const Call *call, const char *traffic,
+                        const char *remote) {
+    const char *host = host_of_location(remote);
+    const char *repository = repository_named(call);
+    const char *scope = concat(traffic, " ", remote);
 
-    affect(PATH_WRITTEN, file);
+    if (git_is_diverted(call) || (host && strstr(up_to(remote, "/["), "::")))
+        note_host(traffic, ANY_TEXT);
+    else if (host)
+        note_host(traffic, host);
+    else if (one_of(remote, ". .. /* ./* ../*") || equal(call->verb, "clone"))
+        note_for(NETWORK, concat(traffic, " ", resolve(remote)), remote, 0);
+    else if (!equal(repository, THIS_PROJECT))
+        note_for(NETWORK, concat(scope, " of ", repository), call->name, 0);
+    else if (call->rule == QUERY && is_known(remote))
+        note_for(NETWORK, OWN_REMOTE, call->name, LOW_RISK);
+    else
+        note_for(NETWORK, scope, call->name, 0);
+}
+
+/* A mirror, or a refspec that forces or deletes, may come from -c. And a word
+ * that is not known could force. */
+static void push_to_remote(const Call *call) {
+    const char *remote = or_else(operand(call, 0),
+                                 or_else(last_value(call, "--repo"), "origin"));
+    int forces =
+        has(call, "-f --force --mirror -d --delete --prune") ||
+        any_of(call->operands, "+* :%* :" ANY_TEXT "*") ||
+        any_of(
+            mapped(settings_of(call), lower),
+            "remote.*.mirror remote.*.mirror=t* remote.*.push=+* remote.*.push=:%*");
+
+    if (any_unknown(call->operands) || has(call, "*" ANY_TEXT "*"))
+        remote = ANY_TEXT;
+    if (forces && !surely_has(call, "-n --dry-run"))
+        note(FORCE_PUSH, NULL);
+    else
+        note_remote(call,
+                    has(call, "--force-w*") ? "force with lease to" : "push to",
+                    remote);
+}
+
+/* A forced refspec overwrites the branch on its right side. */
+static void pull_from_remote(const Call *call) {
+    List remotes = call->operands.n ? call->operands : list_of("origin", END);
+    List refspecs = slice(remotes, 1);
+
+    for (; refspecs.n; shift(&refspecs))
+        if (one_of(*refspecs.v, has(call, "-f --force") ? "*:*" : "+*:*") &&
+            (!strstr(*refspecs.v, ":refs/") ||
+             strstr(*refspecs.v, ":refs/heads")))
+            note_discarded(call, "resetting a branch");
+    do
+        note_remote(call, "pull from", shift(&remotes));
+    while (remotes.n && has(call, "-m --multiple"));
+}
+
+/* The rest of them, such as send-email, are granted by their subcommand. */
+static void use_network(Call *call) {
+    if (equal(call->verb, "submodule") && has(call, "-f --force"))
+        note_discarded(call, "restoring files");
+    if (one_of(call->verb, "push send-pack"))
+        push_to_remote(call);
+    else if (one_of(call->verb, "fetch pull ls-remote remote clone"))
+        pull_from_remote(call);
+    else
+        return;
     call->rule = NOTHING;
 }
 
-/* Everyday changes are such only in the workspace. */
-static void changes_repository(const Call *call) {
-    List dirs = values_of(call, "--git-dir --work-tree");
+static void read_subcommand(Call *call) {
+    const char *verb = call->verb;
 
-    push(&dirs, ".");
-    while (dirs.n) {
-        const char *dir = resolve(shift(&dirs));
+    if (equal(verb, "grep")) {
+        read_grep(call);
+    } else if (one_of(verb, "apply am")) {
+        do_patch(call);
 
-        if (!is_in_workspace(dir) && !is_temporary(dir))
-            affect(PATH_UNPACKED, dir);
+    } else if (equal(verb, "ls-files")) {
+        call->output = listing_of(mapped(call->operands, files_of_pathspec));
+    } else if (equal(verb, "rev-parse")) {
+        call->output = concat(parsed_revision(call), "\n", "");
+    } else if (equal(verb, "submodule") && call->role == REST) { /* foreach */
+        change_directory(ANY_FILE);
+        add_effect(call, SCRIPT, join(call->operands, " "));
+    } else if (
+        one_of(
+            verb,
+            "log show diff diff-* whatchanged reflog blame annotate cat-file "
+            "range-diff archive format-patch status commit")) {
+        read_viewing(call);
     }
-
-    /* To give up a merge is meant to lose it, but undo keeps what was done
-     * towards resolving it. */
-    if (has(call, "--abort --skip"))
-        affect(PATH_RESTORED, whole_tree());
 }
 
 void do_git(Call *call) {
-    const char *verb = verb_of(call);
+    List settings = settings_of(call);
 
-    read_settings(call);
+    for (; settings.n; shift(&settings))
+        if (strchr(*settings.v, '=') || !is_known(*settings.v))
+            read_setting(call, lower(up_to(*settings.v, "=")),
+                         strchr(*settings.v, '=') ? strchr(*settings.v, '=') + 1
+                                                  : ANY_TEXT);
+    read_subcommand(call);
 
-    if (equal(verb, "grep"))
-        do_git_grep(call);
-    else if (one_of(verb, "apply am"))
-        do_patch(call);
-    else if (one_of(verb, "rev-parse ls-files"))
-        do_path_text(call);
-    else if (one_of(verb, "log show diff diff-* whatchanged reflog blame "
-                          "annotate cat-file range-diff archive format-patch "
-                          "status commit"))
-        read_viewing(call, verb);
-
-    if (call->rule == EDIT && loses_work(call, verb))
-        call->rule = DISCARD_WORK;
-
-    if (call->rule == DISCARD_WORK) {
+    if (call->rule == DISCARD_WORK ||
+        (call->rule == EDIT && loses_work(call))) {
         note_discarded(call, operation_of(call));
-        restores(call);
+        add_restored(call);
         call->rule = NOTHING;
     } else if (call->rule == NETWORK || call->rule == QUERY) {
-        git_uses_network(call);
+        use_network(call);
     } else if (call->rule == OUTSIDE_WRITE) {
-        changes_settings(call);
-    } else if (call->rule == EDIT && !equal(verb, "init")) {
-        changes_repository(call);
+        change_settings(call);
+    } else if (call->rule == EDIT && !equal(call->verb, "init")) {
+        change_repository(call);
     }
 }
 
-/* git submodule foreach COMMAND, in directories that are not known. */
-void do_git_foreach(Call *call) {
-    read_settings(call);
-    change_directory(ANY_FILE);
-    run_shell(join(slice(call->operands, call->named), " "), NULL);
+/* gh and glab */
+
+/* Of OWNER/NAME, and whatever follows. Where git's settings cannot be read, the
+ * directory's name is all that tells. */
+static int is_this_project(const char *repository) {
+    List parts = split(lower(up_to(as_text(repository), "?")), "/");
+    const char *settings =
+        read_file(absolute(place.repository, ".git/config"), MIB, DROP_NUL);
+
+    if (parts.n < 2 || !is_known(repository) || listed(parts, ".."))
+        return 0;
+    if (equal(parts.v[0], "{owner}") && equal(parts.v[1], "{repo}"))
+        return 1;
+    if (!settings)
+        return equal(parts.v[1], lower(base_name(place.repository)));
+    settings = replace(replace(lower(settings), ":", "/"), ".git\n", "\n");
+    return strstr(settings, format("/%s/%s\n", parts.v[0], parts.v[1])) != NULL;
+}
+
+/* GraphQL always posts, and only a mutation changes anything. Returns the
+ * repository that a query of the API is about. */
+static const char *read_api_request(Call *call) {
+    const char *method = lower(or_else(last_value(call, "-X --method"), ""));
+    List fields = values_of(call, "-f --raw-field -F --field");
+    const char *endpoint = or_else(operand(call, 0), "");
+    const char *path = endpoint + strspn(endpoint, "/");
+    int sends = *method ? !one_of(method, "get head")
+                        : fields.n || has(call, "--input");
+
+    if (equal(path, "graphql"))
+        sends = has(call, "--input") || !any_of(fields, "query=*{*") ||
+                any_of(fields, "*mutation* query=" ANY_TEXT "*");
+    note_if_deleting(method, fields);
+    if (sends && strstr(path, "git/refs/") &&
+        (equal(method, "delete") || listed(fields, "force=true")))
+        note(FORCE_PUSH, NULL);
+
+    if (strstr(endpoint, "://") || is_unknown_word(endpoint))
+        call->scope =
+            concat(sends ? "send to " : "read from ", url_host(endpoint), "");
+    else if (sends)
+        call->scope = concat("send with ", call->name, " api");
+    else
+        call->rule = QUERY;
+    return starts_with(path, "repos/") ? path + strlen("repos/") : ANY_TEXT;
+}
+
+/* Without a repository named, gh uses that of its directory. */
+void do_gh(Call *call) {
+    List repositories = values_of(call, "-R --repo");
+    int is_elsewhere = is_diverted() || has(call, "--hostname") ||
+                       sets_any("GH_HOST GITLAB_HOST") ||
+                       any_of(repositories, "*/*/*");
+
+    if (equal(call->verb, "repo") && call->words.n > 2)
+        push(&repositories, call->words.v[2]);
+    if (equal(call->verb, "api"))
+        repositories = list_of(read_api_request(call), END);
+    while (repositories.n && is_this_project(*repositories.v) &&
+           within_limits())
+        shift(&repositories);
+
+    if (is_elsewhere && (call->rule == NETWORK || call->rule == QUERY)) {
+        do_exact_grant(call);
+    } else if (call->rule == QUERY &&
+               (repositories.n || sets_any("GH_REPO") ||
+                any_of(call->words, "*://*") ||
+                !equal(repository_named(call), THIS_PROJECT))) {
+        call->scope = concat("read with ", call->name, "");
+    } else if (call->rule == QUERY) {
+        note_for(NETWORK, OWN_REMOTE, call->name, LOW_RISK);
+        call->rule = NOTHING;
+    }
 }

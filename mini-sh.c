@@ -1,12 +1,14 @@
 /* A parser for POSIX shell and the bash that agents write. It builds the tree
- * of formats.h and runs nothing. Each function stands under its grammar rule:
+ * of judge.h and runs nothing. Each function stands under its grammar rule:
  * first those of words, then those of commands. The two call each other. */
-#include "formats.h"
+#define INSIDE_JUDGE
+#include "judge.h"
+
+#define METACHARACTERS " \t\n;&|<>()"
 
 /* A here-document, whose text begins after the next newline. */
 typedef struct Pending {
     ShRedirect *redirect;
-    int strips_tabs;
     struct Pending *next;
 } Pending;
 
@@ -16,13 +18,78 @@ typedef struct {
     int has_here_document; /* of this substitution, so far */
 } Context;
 
+static const Context no_context;
 static Context context;
 static long looked_ahead;
 static ShCommand *whole_script;
 
 static void parse_parts(ShWord *word, const char *stop, int quoted);
-static void parse_list(ShCommand **link);
+static ShCommand **parse_list(ShCommand **link);
 static ShCommand *parse_command(void);
+
+/* Text */
+
+/* Of the name of a variable that the text begins with. */
+size_t name_length(const char *text) {
+    size_t len = 0;
+
+    while (text[len] == '_' || isalnum((unsigned char)text[len]))
+        len++;
+    return strspn(text, DIGITS) ? 0 : len;
+}
+
+/* Returns where the digits end. From 0xf5 up, a byte would pass for a mark. */
+static const char *put_byte(Buf *out, const char *text, size_t most, int base) {
+    const char *digits = copy_n(text, strnlen(text, most));
+    char *end;
+    unsigned long code = strtoul(digits, &end, base);
+
+    put_char(out, code && code < 0xf5 ? (int)code : *ANY_TEXT);
+    return text + (end - digits);
+}
+
+/* The escapes of $'...' and printf. */
+const char *unescape(const char *text) {
+    static const char letters[] = "abefnrtv\\'\"";
+    static const char bytes[] = "\a\b\033\f\n\r\t\v\\'\"";
+    Buf out = {0};
+
+    while (*text) {
+        int c = *text == '\\' && text[1] ? text[1] : ' ';
+        const char *letter = strchr(letters, c);
+
+        if (letter) {
+            put_char(&out, bytes[letter - letters]);
+            text += 2;
+        } else if (strchr("01234567", c)) {
+            text = put_byte(&out, text + 1, 3, 8);
+        } else if (strchr("xuU", c) && isxdigit((unsigned char)text[2])) {
+            text = put_byte(&out, text + 2,
+                            c == 'x'   ? 2
+                            : c == 'u' ? 4
+                                       : 8,
+                            16);
+        } else {
+            put_char(&out, *text++);
+        }
+    }
+    return text_of(&out);
+}
+
+/* The word without its quotes, or NULL if it holds an expansion. */
+const char *sh_literal(const ShWord *word) {
+    const ShPart *part;
+    Buf text = {0};
+
+    for (part = word->parts; part; part = part->next) {
+        if (part->type != SH_TEXT)
+            return NULL;
+        put(&text, part->text);
+    }
+    return text_of(&text);
+}
+
+/* Words */
 
 static ShWord *new_word(void) {
     return alloc(sizeof(ShWord));
@@ -42,7 +109,7 @@ static ShPart *add_part(ShWord *word, ShPartType type, int quoted) {
 }
 
 /* Text gathers in one part until its quoting changes. */
-static void add_text(ShWord *word, const char *text, size_t len, int quoted) {
+static void add_text(ShWord *word, const char *text, int quoted) {
     static Buf gathered;
     ShPart *part = word->last_part;
 
@@ -50,8 +117,12 @@ static void add_text(ShWord *word, const char *text, size_t len, int quoted) {
         part = add_part(word, SH_TEXT, quoted);
         memset(&gathered, 0, sizeof gathered);
     }
-    put_n(&gathered, text, len);
-    part->as.text = text_of(&gathered);
+    put(&gathered, text);
+    part->text = text_of(&gathered);
+}
+
+static int at_any(const char *characters) {
+    return *scanner.at && strchr(characters, *scanner.at);
 }
 
 /* Turns to text that was cut out of the script: a here-document, or a command
@@ -61,56 +132,50 @@ static void parse_inner(const char *text, ShWord *word, ShCommand **script) {
     Context outer_context = context;
 
     current_line();
-    scanner.at = text;
-    scanner.counted = text;
-    memset(&context, 0, sizeof context);
-
-    if (script)
-        parse_list(script);
+    scanner.at = scanner.counted = text;
+    context = no_context;
     if (word)
         parse_parts(word, "", 1);
+    else
+        parse_list(script);
     require(!*scanner.at, NULL);
-
     scanner = outer_scanner;
     context = outer_context;
 }
 
-/* bracketed: (parts | '(' bracketed)* ')', or the same with another pair */
-static ShWord *parse_bracketed(const char *pair) {
-    ShWord *word = new_word();
+/* number: (parts | '(' number)* ')', or the same with another pair */
+static void parse_number(ShWord *word, const char *pair) {
+    ShWord *inner = new_word();
     int open = 0;
 
-    parse_parts(word, pair, 1);
+    add_part(word, SH_NUMBER, 1)->words = inner;
+    parse_parts(inner, pair, 1);
     while (*scanner.at == pair[0] || (*scanner.at && open)) {
         open += *scanner.at == pair[0] ? 1 : -1;
-        add_text(word, scanner.at++, 1, 1);
-        parse_parts(word, pair, 1);
+        add_text(inner, take(1), 1);
+        parse_parts(inner, pair, 1);
     }
     expect_text(pair + 1);
-    return word;
 }
 
-/* With anything between the last two parentheses, (( begins two subshells. */
-static int at_arithmetic(void) {
+/* arithmetic: '((' number ')'. Returns NULL if there is none: with anything
+ * between the last two parentheses, (( begins two subshells. */
+static ShWord *accept_arithmetic(ShWord *word) {
     const char *end;
     int open = 1;
 
-    if (*scanner.at != '(' || scanner.at[1] != '(')
-        return 0;
-
+    if (!starts_with(scanner.at, "(("))
+        return NULL;
     for (end = scanner.at + 2; *end && open; end++)
         open += (*end == '(') - (*end == ')');
     looked_ahead += end - scanner.at;
     require(looked_ahead <= MAX_DEPTH * MIB, "its parentheses do not pair up");
-    return *end == ')';
-}
+    if (*end != ')')
+        return NULL;
 
-/* arithmetic: '((' bracketed ')' */
-static ShWord *parse_arithmetic(void) {
-    ShWord *word;
-
+    word = word ? word : new_word();
     expect_text("((");
-    word = parse_bracketed("()");
+    parse_number(word, "()");
     expect_text(")");
     return word;
 }
@@ -120,10 +185,9 @@ static void parse_substitution(ShPart *part) {
     Context outer = context;
 
     /* A here-document lies wholly inside it, or wholly outside. */
-    context.first_pending = NULL;
+    context = no_context;
     context.in_substitution = 1;
-    context.has_here_document = 0;
-    parse_list(&part->as.script);
+    parse_list(&part->script);
     expect_text(")");
     require(!context.first_pending, "a here-document has no text");
     context = outer;
@@ -131,267 +195,161 @@ static void parse_substitution(ShPart *part) {
 
 /* backquotes: (text | escape)* '`', the whole of which is a list */
 static void parse_backquotes(ShPart *part) {
-    const char *escaped = part->quoted ? "$`\\\"" : "$`\\";
     Buf text = {0};
 
     while (*scanner.at && *scanner.at != '`') {
-        if (*scanner.at == '\\' && scanner.at[1] &&
-            strchr(escaped, scanner.at[1]))
-            scanner.at++;
-        put_char(&text, *scanner.at++);
+        if (accept_text("\\") && !at_any(part->quoted ? "$`\\\"" : "$`\\"))
+            put_char(&text, '\\');
+        else
+            put_char(&text, *scanner.at++);
     }
     expect_text("`");
-    parse_inner(text_of(&text), NULL, &part->as.script);
+    parse_inner(text_of(&text), NULL, &part->script);
 }
 
+/* name: NAME | digit | special | ('~' | '=' | '^')+ NAME, which is zsh's */
 static size_t parameter_length(void) {
-    if (*scanner.at && strchr("0123456789@*#?$!-", *scanner.at))
-        return 1;
-    return name_length(scanner.at);
+    size_t flags = strspn(scanner.at, "~=^");
+    size_t name = name_length(scanner.at + flags);
+
+    return name ? flags + name : (size_t)at_any(DIGITS "@*#?$!-");
 }
 
-/* parameter: NAME | digit | special. In braces a number may be longer. */
-static ShParameter *parse_parameter(int braced) {
-    ShParameter *parameter = alloc(sizeof *parameter);
-    size_t digits = braced ? strspn(scanner.at, "0123456789") : 0;
+/* braces: ['#' | '!'] name parts '}'. The parts are any index and operator. */
+static void parse_braces(ShPart *part) {
+    const char *prefix = take(at_any("#!") && scanner.at[1] != '}');
+    size_t digits = strspn(scanner.at, DIGITS);
+    const char *symbol;
 
-    parameter->name = take(digits ? digits : parameter_length());
-    parameter->operation = SH_VALUE;
-    parameter->braced = braced;
-    return parameter;
-}
+    part->text = concat(prefix, take(digits ? digits : parameter_length()), "");
 
-/* operator: one of these, the first that fits */
-static void parse_operator(ShParameter *parameter) {
-    static const struct {
-        char text[3];
-        ShOperation operation;
-    } operators[] = {{":-", SH_DEFAULT},        {"-", SH_DEFAULT},
-                     {":=", SH_ASSIGN_DEFAULT}, {"=", SH_ASSIGN_DEFAULT},
-                     {":?", SH_REQUIRE},        {"?", SH_REQUIRE},
-                     {":+", SH_ALTERNATIVE},    {"+", SH_ALTERNATIVE},
-                     {"##", SH_TRIM_START},     {"#", SH_TRIM_START},
-                     {"%%", SH_TRIM_END},       {"%", SH_TRIM_END},
-                     {"//", SH_REPLACE},        {"/", SH_REPLACE},
-                     {"::", SH_UNMODELLED},     {":", SH_SLICE},
-                     {"@P", SH_UNMODELLED},     {"@", SH_TRANSFORM},
-                     {"^", SH_TRANSFORM},       {",", SH_TRANSFORM},
-                     {"*", SH_TRANSFORM}};
-    int i;
-
-    parameter->operation = SH_UNMODELLED;
-    for (i = 0; i < COUNT(operators); i++) {
-        if (accept_text(operators[i].text)) {
-            parameter->operation = operators[i].operation;
-            parameter->doubled = operators[i].text[1] != '\0';
-            return;
-        }
-    }
-}
-
-static int takes_a_word(ShOperation operation) {
-    return operation == SH_DEFAULT || operation == SH_ASSIGN_DEFAULT ||
-           operation == SH_REQUIRE || operation == SH_ALTERNATIVE;
-}
-
-/* braces: ['#' | '!'] parameter ['[' bracketed] [operator parts] '}' */
-static ShParameter *parse_braces(int quoted) {
-    int is_prefixed = *scanner.at && scanner.at[1] != '}';
-    int counts = is_prefixed && accept_text("#");
-    int indirect = is_prefixed && !counts && accept_text("!");
-    ShParameter *parameter = parse_parameter(1);
-
-    parameter->indirect = indirect;
-    if (accept_text("["))
-        parameter->index = parse_bracketed("[]");
-
-    /* In double quotes, a single quote is plain text in a word but quotes in
-     * a pattern. */
-    if (*scanner.at != '}') {
-        parse_operator(parameter);
-        parameter->argument = new_word();
-        parse_parts(parameter->argument, "}",
-                    quoted && takes_a_word(parameter->operation));
-    }
+    /* In double quotes, a single quote is plain text in a default value but
+     * quotes in a pattern. */
+    symbol = scanner.at + (*scanner.at == ':');
+    part->words = new_word();
+    parse_parts(part->words, "}", part->quoted && strspn(symbol, "-=?+["));
     expect_text("}");
-
-    if (!*parameter->name)
-        parameter->operation = SH_UNMODELLED;
-    else if (counts && parameter->operation != SH_UNMODELLED)
-        parameter->operation = SH_LENGTH;
-    return parameter;
 }
 
 /* escaped-quotes: (text | escape)* "'" */
 static void parse_escaped_quotes(ShWord *word) {
-    const char *text;
     size_t len = 0;
 
     while (scanner.at[len] && scanner.at[len] != '\'')
         len += scanner.at[len] == '\\' && scanner.at[len + 1] ? 2 : 1;
-
-    text = unescape(take(len));
-    add_text(word, text, strlen(text), 1);
+    add_text(word, unescape(take(len)), 1);
     expect_text("'");
 }
 
-static int at_zsh_flag(void) {
-    size_t flags = strspn(scanner.at, "~=^");
-
-    return flags && name_length(scanner.at + flags);
-}
-
-/* zsh-flag: ('~' | '=' | '^')+ parameter. To bash it is text. */
-static ShParameter *parse_zsh_flag(void) {
-    ShParameter *parameter;
-
-    scanner.at += strspn(scanner.at, "~=^");
-    parameter = parse_parameter(0);
-    parameter->operation = SH_UNMODELLED;
-    return parameter;
-}
-
-/* dollar: arithmetic | '[' bracketed | '(' substitution | '{' braces
- *       | parameter | zsh-flag | "'" escaped-quotes | nothing */
+/* dollar: arithmetic | '[' number | '(' substitution | '{' braces | name
+ *       | "'" escaped-quotes | nothing */
 static void parse_dollar(ShWord *word, int quoted) {
     while (accept_text("\\\n"))
         continue;
 
-    if (at_arithmetic())
-        add_part(word, SH_NUMBER, quoted)->as.words = parse_arithmetic();
-    else if (accept_text("["))
-        add_part(word, SH_NUMBER, quoted)->as.words = parse_bracketed("[]");
+    if (accept_arithmetic(word))
+        return;
+    if (accept_text("["))
+        parse_number(word, "[]");
     else if (accept_text("("))
         parse_substitution(add_part(word, SH_OUTPUT, quoted));
     else if (accept_text("{"))
-        add_part(word, SH_PARAMETER, quoted)->as.parameter =
-            parse_braces(quoted);
+        parse_braces(add_part(word, SH_PARAMETER, quoted));
     else if (parameter_length())
-        add_part(word, SH_PARAMETER, quoted)->as.parameter = parse_parameter(0);
-    else if (at_zsh_flag())
-        add_part(word, SH_PARAMETER, quoted)->as.parameter = parse_zsh_flag();
+        add_part(word, SH_PARAMETER, quoted)->text = take(parameter_length());
     else if (!quoted && accept_text("'"))
         parse_escaped_quotes(word);
-    else if (quoted || *scanner.at != '"')
-        add_text(word, "$", 1, quoted);
+    else if (quoted || !at_any("\""))
+        add_text(word, "$", quoted);
 }
 
-/* single-quotes: text "'" */
-static void parse_single_quotes(ShWord *word) {
-    size_t len = strcspn(scanner.at, "'");
-
-    add_text(word, scanner.at, len, 1);
-    scanner.at += len;
-    expect_text("'");
+static int at_process_substitution(void) {
+    return at_any("<>") && scanner.at[1] == '(';
 }
 
-/* double-quotes: parts '"' */
-static void parse_double_quotes(ShWord *word) {
-    if (*scanner.at == '"')
-        add_text(word, "", 0, 1);
-    parse_parts(word, "\"", 1);
-    expect_text("\"");
-}
-
-static int at_process_substitution(const char *at) {
-    return (*at == '<' || *at == '>') && at[1] == '(';
-}
-
-/* parts: (text | escape | "'" single-quotes | '"' double-quotes | '$' dollar
+/* parts: (text | escape | "'" text "'" | '"' parts '"' | '$' dollar
  *       | '`' backquotes)*, up to a character in stop.
  * With no stop it is a here-document, where double quotes are text. */
 static void parse_parts(ShWord *word, const char *stop, int quoted) {
     const char *escaped = *stop ? "$`\\\"}" : "$`\\";
 
-    while (*scanner.at && !strchr(stop, *scanner.at)) {
-        const char *at = scanner.at++;
+    while (*scanner.at && !at_any(stop)) {
+        require(quoted || !at_process_substitution(),
+                "a process substitution within ${...}");
 
-        if (*at == '\\' && accept_text("\n"))
+        if (accept_text("\\\n"))
             continue;
+        if (accept_text("\\")) {
+            int escapes = quoted ? at_any(escaped) : *scanner.at;
 
-        if (*at == '\\' && at[1] && (!quoted || strchr(escaped, at[1]))) {
-            add_text(word, scanner.at++, 1, 1);
-        } else if (*at == '\'' && !quoted) {
-            parse_single_quotes(word);
-        } else if (*at == '"' && *stop) {
-            parse_double_quotes(word);
-        } else if (*at == '$') {
+            add_text(word, escapes ? take(1) : "\\", 1);
+        } else if (!quoted && accept_text("'")) {
+            add_text(word, take(strcspn(scanner.at, "'")), 1);
+            expect_text("'");
+        } else if (*stop && accept_text("\"")) {
+            add_text(word, "", 1);
+            parse_parts(word, "\"", 1);
+            expect_text("\"");
+        } else if (accept_text("$")) {
             descend();
             parse_dollar(word, quoted);
             ascend();
-        } else if (!quoted && at_process_substitution(at)) {
-            fail("a process substitution within ${...}");
-        } else if (*at == '`') {
-            descend();
+        } else if (accept_text("`")) {
             parse_backquotes(add_part(word, SH_OUTPUT, quoted));
-            ascend();
         } else {
-            while (isalnum((unsigned char)*scanner.at))
-                scanner.at++;
-            add_text(word, at, scanner.at - at, quoted);
+            size_t len = strcspn(scanner.at + 1, METACHARACTERS "\\'\"$`[]}");
+
+            add_text(word, take(1 + len), quoted);
         }
     }
 }
 
-static int has_quotes(const ShWord *word) {
-    const ShPart *part;
+/* One line of a here-document. Unless its mark was quoted, an odd number of
+ * backslashes at the end joins the next line to it. */
+static const char *take_line(int quoted) {
+    Buf line = {0};
 
-    for (part = word->parts; part; part = part->next)
-        if (part->quoted)
-            return 1;
-    return 0;
-}
-
-static int ends_in_escape(const char *line, size_t len) {
-    size_t slashes = 0;
-
-    while (slashes < len && line[len - slashes - 1] == '\\')
-        slashes++;
-    return slashes % 2 == 1;
+    while (*scanner.at && !accept_text("\n")) {
+        if (!quoted && accept_text("\\\n"))
+            continue;
+        if (!quoted && starts_with(scanner.at, "\\\\"))
+            put_char(&line, *scanner.at++);
+        put_char(&line, *scanner.at++);
+    }
+    return text_of(&line);
 }
 
 /* here-document: line* end-mark. Its text takes the place of the mark. */
-static void parse_here_document(const Pending *pending) {
-    ShRedirect *redirect = pending->redirect;
+static void parse_here_document(ShRedirect *redirect) {
     const char *mark = sh_literal(redirect->word);
-    int quoted = has_quotes(redirect->word);
+    const ShPart *part;
+    int quoted = 0;
     Buf text = {0};
 
     require(mark, "the end mark of a here-document holds an expansion");
-    while (*scanner.at) {
-        size_t start = text.len;
-        size_t len;
+    for (part = redirect->word->parts; part; part = part->next)
+        quoted |= part->quoted;
 
-        if (pending->strips_tabs)
+    while (*scanner.at) {
+        const char *line;
+
+        if (equal(redirect->symbol, "<<-"))
             scanner.at += strspn(scanner.at, "\t");
         if (context.in_substitution && starts_with(scanner.at, mark) &&
             scanner.at[strlen(mark)] == ')') {
             scanner.at += strlen(mark);
             break;
         }
-
-        /* Continued lines are joined before they are compared. */
-        len = strcspn(scanner.at, "\n");
-        while (!quoted && scanner.at[len] && ends_in_escape(scanner.at, len)) {
-            put_n(&text, scanner.at, len - 1);
-            scanner.at += len + 1;
-            len = strcspn(scanner.at, "\n");
-        }
-        put_n(&text, scanner.at, len);
-        scanner.at += len;
-        accept_text("\n");
-
-        if (equal(text.s + start, mark)) {
-            text.len = start;
-            text.s[start] = '\0';
+        line = take_line(quoted);
+        if (equal(line, mark))
             break;
-        }
-        put_char(&text, '\n');
+        put(&text, line);
+        put(&text, "\n");
     }
 
     redirect->word = new_word();
     if (quoted)
-        add_text(redirect->word, text_of(&text), text.len, 1);
+        add_text(redirect->word, text_of(&text), 1);
     else
         parse_inner(text_of(&text), redirect->word, NULL);
 }
@@ -401,8 +359,7 @@ static void skip_blanks(void) {
     do
         scanner.at += strspn(scanner.at, " \t");
     while (accept_text("\\\n"));
-
-    if (*scanner.at == '#')
+    if (at_any("#"))
         scanner.at += strcspn(scanner.at, "\n");
 }
 
@@ -412,36 +369,36 @@ static void skip_newlines(void) {
         const Pending *pending = context.first_pending;
 
         context.first_pending = NULL;
-        context.has_here_document |= pending != NULL;
-        for (; pending; pending = pending->next)
-            parse_here_document(pending);
+        for (; pending; pending = pending->next) {
+            context.has_here_document = 1;
+            parse_here_document(pending->redirect);
+        }
     }
 }
 
 static int at_word(void) {
-    return !strchr(SH_METACHARACTERS, *scanner.at) ||
-           at_process_substitution(scanner.at);
+    return !strchr(METACHARACTERS, *scanner.at) || at_process_substitution();
 }
 
 /* word: (parts | '<(' substitution | '>(' substitution)+
  *     | NAME '=(' (newlines word)* newlines ')' */
 static ShWord *parse_word(void) {
     ShWord *word = new_word();
-    const char *start = scanner.at;
-    size_t name = name_length(start);
-    size_t assignment = assignment_length(start);
+    const char *after_name = scanner.at + name_length(scanner.at);
 
+    word->assigns = after_name > scanner.at &&
+                    (strspn(after_name, "=[") || starts_with(after_name, "+="));
     require(at_word(), NULL);
     while (at_word()) {
         if (accept_text("<("))
             parse_substitution(add_part(word, SH_READ_FROM, 1));
         else if (accept_text(">("))
             parse_substitution(add_part(word, SH_WRITE_INTO, 1));
-        parse_parts(word, SH_METACHARACTERS, 0);
+        parse_parts(word, METACHARACTERS, 0);
     }
 
-    if (scanner.at == start + assignment && accept_text("(")) {
-        ShWord **link = &add_part(word, SH_ARRAY, 1)->as.words;
+    if (word->assigns && scanner.at[-1] == '=' && accept_text("(")) {
+        ShWord **link = &add_part(word, SH_ARRAY, 1)->words;
 
         descend();
         for (skip_newlines(); !accept_text(")"); skip_newlines()) {
@@ -450,22 +407,26 @@ static ShWord *parse_word(void) {
         }
         ascend();
     }
-
-    word->assigns = assignment || (name && start[name] == '[');
     skip_blanks();
     return word;
 }
 
-static int at_keyword(const char *keyword) {
-    return *scanner.at == *keyword && starts_with(scanner.at, keyword) &&
-           strchr(SH_METACHARACTERS, scanner.at[strlen(keyword)]);
+/* Commands */
+
+/* No keyword is longer than `function`. */
+static int at_keyword(const char *keywords) {
+    char word[16] = "";
+    size_t len = 0;
+
+    for (; len < 9 && !strchr(METACHARACTERS, scanner.at[len]); len++)
+        word[len] = scanner.at[len];
+    return one_of(word, keywords);
 }
 
-static int accept_keyword(const char *keyword) {
-    if (!at_keyword(keyword))
+static int accept_keyword(const char *keywords) {
+    if (!at_keyword(keywords))
         return 0;
-
-    scanner.at += strlen(keyword);
+    scanner.at += strcspn(scanner.at, METACHARACTERS);
     skip_blanks();
     return 1;
 }
@@ -475,64 +436,38 @@ static void expect_keyword(const char *keyword) {
         fail(*scanner.at ? NULL : format("'%s' is missing", keyword));
 }
 
-static void await_here_document(ShRedirect *redirect, int strips_tabs) {
-    Pending *pending = alloc(sizeof *pending);
+/* redirect: [number] symbol word, with the first symbol that fits.
+ * Returns NULL if there is none. */
+static ShRedirect *accept_redirect(void) {
+    static const char symbols[][4] = {"<<<", "<<-", "<<", "<>", "<&",  "<",
+                                      ">>",  ">|",  ">&", ">",  "&>>", "&>"};
+    size_t digits = strspn(scanner.at, DIGITS);
+    const char *symbol = scanner.at + digits;
+    ShRedirect *redirect;
+    int i = 0;
 
-    pending->redirect = redirect;
-    pending->strips_tabs = strips_tabs;
-    if (context.first_pending)
-        context.last_pending->next = pending;
-    else
-        context.first_pending = pending;
-    context.last_pending = pending;
-}
+    if (strspn(symbol, "<>") ? symbol[1] == '('
+                             : !starts_with(scanner.at, "&>"))
+        return NULL;
 
-/* descriptor: [number | '{' NAME '}'] */
-static size_t descriptor_length(void) {
-    size_t name = *scanner.at == '{' ? name_length(scanner.at + 1) : 0;
-
-    if (name && scanner.at[name + 1] == '}')
-        return name + 2;
-    return strspn(scanner.at, "0123456789");
-}
-
-static int at_redirect(void) {
-    const char *at = scanner.at + descriptor_length();
-
-    if (*at == '<' || *at == '>')
-        return !at_process_substitution(at);
-    return *scanner.at == '&' && scanner.at[1] == '>';
-}
-
-/* redirect: descriptor operator word, with the first operator that fits */
-static ShRedirect *parse_redirect(void) {
-    static const struct Operator {
-        char text[4];
-        ShRedirectType type;
-    } operators[] = {
-        {"<<<", SH_HERE_TEXT}, {"<<-", SH_HERE_TEXT}, {"<<", SH_HERE_TEXT},
-        {"<>", SH_READ_WRITE}, {"<&", SH_COPY_INPUT}, {"<", SH_READ},
-        {">>", SH_APPEND},     {">|", SH_WRITE},      {">&", SH_COPY_OUTPUT},
-        {">", SH_WRITE},       {"&>>", SH_APPEND},    {"&>", SH_WRITE}};
-    const struct Operator *found = operators;
-    ShRedirect *redirect = alloc(sizeof *redirect);
-    const char *descriptor = take(descriptor_length());
-
-    while (!accept_text(found->text))
-        found++;
-    redirect->type = found->type;
-
-    if (!*descriptor)
-        redirect->fd = *found->text == '<' ? STDIN_FILENO : STDOUT_FILENO;
-    else
-        redirect->fd = descriptor[1] ? -1 : *descriptor - '0';
-    if (*descriptor == '{')
-        redirect->variable = up_to(descriptor + 1, "}");
-
+    redirect = alloc(sizeof *redirect);
+    redirect->fd = digits ? atoi(take(digits)) : *symbol != '<';
+    while (!accept_text(symbols[i]))
+        i++;
+    redirect->symbol = symbols[i];
     skip_blanks();
     redirect->word = parse_word();
-    if (found->type == SH_HERE_TEXT && !equal(found->text, "<<<"))
-        await_here_document(redirect, equal(found->text, "<<-"));
+
+    if (one_of(redirect->symbol, "<< <<-")) {
+        Pending *pending = alloc(sizeof *pending);
+
+        pending->redirect = redirect;
+        if (context.first_pending)
+            context.last_pending->next = pending;
+        else
+            context.first_pending = pending;
+        context.last_pending = pending;
+    }
     return redirect;
 }
 
@@ -541,211 +476,169 @@ static ShCommand *new_command(ShCommandType type) {
 
     command->type = type;
     command->line = current_line();
-    command->source = scanner.at;
-    command->source_end = scanner.at;
+    command->source = command->source_end = scanner.at;
     return command;
 }
 
 /* body: a list that is not empty, then its closing keyword if one is given */
-static ShCommand *parse_body(const char *closer) {
-    ShCommand *body = NULL;
+static ShCommand **parse_body(ShCommand **link, const char *closer) {
+    ShCommand **end = parse_list(link);
 
-    parse_list(&body);
-    require(body, NULL);
+    require(*link, NULL);
     if (closer)
         expect_keyword(closer);
-    return body;
-}
-
-/* group: '{' body '}' */
-static void parse_group(ShCommand *command) {
-    command->body = parse_body("}");
+    return end;
 }
 
 /* if: 'if' body 'then' body ('elif' body 'then' body)* ['else' body] 'fi' */
-static void parse_if(ShCommand *command) {
-    ShClause **link = &command->clauses;
-
+static void parse_if(ShCommand **link) {
     do {
-        *link = alloc(sizeof **link);
-        (*link)->condition = parse_body("then");
-        (*link)->body = parse_body(NULL);
+        *link = new_command(SH_BRANCH);
+        parse_body(parse_body(&(*link)->body, "then"), NULL);
         link = &(*link)->next;
     } while (accept_keyword("elif"));
 
     if (accept_keyword("else")) {
-        *link = alloc(sizeof **link);
-        (*link)->body = parse_body(NULL);
+        *link = new_command(SH_BRANCH);
+        parse_body(&(*link)->body, NULL);
     }
     expect_keyword("fi");
 }
 
-/* while: ('while' | 'until') body 'do' body 'done' */
-static void parse_while(ShCommand *command) {
-    command->clauses = alloc(sizeof *command->clauses);
-    command->clauses->condition = parse_body("do");
-    command->clauses->body = parse_body("done");
-}
-
-/* loop-body: [';'] newlines ('do' body 'done' | '{' body '}') */
-static ShCommand *parse_loop_body(void) {
-    skip_blanks();
-    accept_text(";");
-    skip_newlines();
-    if (accept_keyword("{"))
-        return parse_body("}");
-
-    expect_keyword("do");
-    return parse_body("done");
-}
-
-/* counting-for: 'for' arithmetic loop-body */
-static void parse_counting_for(ShCommand *command) {
-    ShClause *clause = alloc(sizeof *clause);
-
-    command->type = SH_WHILE;
-    command->clauses = clause;
-    clause->condition = new_command(SH_ARITHMETIC);
-    clause->condition->words = parse_arithmetic();
-    clause->body = parse_loop_body();
-}
-
-/* for: ('for' | 'select') NAME newlines ['in' word*] loop-body
- *    | counting-for */
+/* for: ('for' | 'select') (arithmetic | NAME newlines ['in' word*])
+ *      [';'] newlines ('do' body 'done' | '{' body '}') */
 static void parse_for(ShCommand *command) {
     ShWord **link = &command->words;
 
-    if (at_arithmetic()) {
-        parse_counting_for(command);
-        return;
-    }
-
-    command->name = or_else(sh_literal(parse_word()), "");
-    skip_newlines();
-    if (accept_keyword("in")) {
-        for (; at_word(); link = &(*link)->next)
-            *link = parse_word();
+    command->type = at_keyword("for") ? SH_FOR : SH_WHILE;
+    accept_keyword("for select");
+    command->words = accept_arithmetic(NULL);
+    if (command->words) {
+        command->type = SH_WHILE;
     } else {
+        command->name = or_else(sh_literal(parse_word()), "");
         command->words = new_word();
-        parse_inner("$@", command->words, NULL);
+        add_part(command->words, SH_PARAMETER, 1)->text = "@";
     }
-    command->body = parse_loop_body();
+
+    skip_newlines();
+    if (accept_keyword("in"))
+        for (*link = NULL; at_word(); link = &(*link)->next)
+            *link = parse_word();
+
+    accept_text(";");
+    skip_newlines();
+    if (accept_keyword("{")) {
+        parse_body(&command->body, "}");
+    } else {
+        expect_keyword("do");
+        parse_body(&command->body, "done");
+    }
 }
 
-/* case-clause: ['('] word ('|' word)* ')' list [';;' | ';&' | ';;&'] */
-static ShClause *parse_case_clause(void) {
-    ShClause *clause = alloc(sizeof *clause);
-    ShWord **link = &clause->patterns;
+/* while: ('while' | 'until') body 'do' body 'done' */
+static void parse_while(ShCommand *command) {
+    int is_while = at_keyword("while");
+    ShCommand **end;
 
-    accept_text("(");
-    do {
-        skip_blanks();
-        *link = parse_word();
-        link = &(*link)->next;
-    } while (accept_text("|"));
-    expect_text(")");
-
-    parse_list(&clause->body);
-    if (!accept_text(";;&") && !accept_text(";;") && !accept_text(";&"))
-        require(at_keyword("esac"), NULL);
-    return clause;
+    command->type = SH_WHILE;
+    accept_keyword("while until");
+    end = parse_body(&command->body, "do");
+    if (is_while && !command->body->next && !command->body->is_prefixed)
+        command->condition = command->body;
+    parse_body(end, "done");
 }
 
-/* case: 'case' word newlines 'in' (newlines case-clause)* newlines 'esac' */
+/* case: 'case' word newlines 'in' (newlines branch)* newlines 'esac'
+ * branch: ['('] word ('|' word)* ')' list [';;' | ';&' | ';;&'] */
 static void parse_case(ShCommand *command) {
-    ShClause **link = &command->clauses;
+    ShCommand **link = &command->body;
 
     command->words = parse_word();
     skip_newlines();
     expect_keyword("in");
-
     for (skip_newlines(); !accept_keyword("esac"); skip_newlines()) {
-        *link = parse_case_clause();
-        link = &(*link)->next;
+        ShCommand *branch = new_command(SH_BRANCH);
+        ShWord **pattern = &branch->words;
+
+        accept_text("(");
+        do {
+            skip_blanks();
+            *pattern = parse_word();
+            pattern = &(*pattern)->next;
+        } while (accept_text("|"));
+        expect_text(")");
+        parse_list(&branch->body);
+        if (!accept_text(";;&") && !accept_text(";;") && !accept_text(";&"))
+            require(at_keyword("esac"), NULL);
+
+        *link = branch;
+        link = &branch->next;
     }
 }
 
 /* pattern: (parts | '(' pattern ')' | '|')+. In a test, a regular expression or
  * an extended glob is one word, and within its parentheses blanks are text. */
-static void parse_pattern(ShWord *word) {
+static ShWord *parse_pattern(void) {
+    ShWord *word = new_word();
     int open = 0;
 
-    for (;;) {
-        parse_parts(word, open ? "()<>" : SH_METACHARACTERS, 0);
-        if (!*scanner.at || (!open && !strchr("(|", *scanner.at)))
-            break;
-
-        require(!at_process_substitution(scanner.at), NULL);
-        open += (*scanner.at == '(') - (*scanner.at == ')');
-        add_text(word, scanner.at++, 1, 0);
+    parse_parts(word, METACHARACTERS, 0);
+    while (at_any(open ? "()<>" : "(|")) {
+        require(!at_process_substitution(), NULL);
+        open += at_any("(") - at_any(")");
+        add_text(word, take(1), 0);
+        parse_parts(word, open ? "()<>" : METACHARACTERS, 0);
     }
-    skip_blanks();
+    return word;
 }
 
-/* test: '[[' (word | ('=~' | '==' | '!=' | '=') pattern | operator)+ ']]'.
+/* test: '[[' (word | ('=~' | '==' | '!=' | '=') pattern | symbol)+ ']]'.
  * Only the words are kept, for what they may run. */
-static void parse_test(ShCommand *command) {
-    ShWord **link = &command->words;
-    int compares = 0;
-
+static void parse_test(ShWord **link) {
     for (skip_newlines(); !accept_keyword("]]"); skip_newlines()) {
-        require(*scanner.at && *scanner.at != ';', NULL);
-
-        if (compares && (at_word() || *scanner.at == '(') &&
-            !at_process_substitution(scanner.at)) {
-            *link = new_word();
-            parse_pattern(*link);
-            compares = 0;
-        } else if (at_word()) {
-            compares = at_keyword("=~") || at_keyword("==") ||
-                       at_keyword("!=") || at_keyword("=");
+        require(*scanner.at && !at_any(";"), NULL);
+        if (accept_keyword("=~ == != ="))
+            *link = parse_pattern();
+        else if (at_word())
             *link = parse_word();
-        } else {
-            compares = 0;
+        else
             scanner.at++;
-            continue;
-        }
-        link = &(*link)->next;
+        if (*link)
+            link = &(*link)->next;
     }
 }
 
-static const struct Compound {
-    const char *keyword;
-    ShCommandType type;
-    void (*parse)(ShCommand *command);
-} compounds[] = {
-    {"{", SH_GROUP, parse_group},     {"if", SH_IF, parse_if},
-    {"while", SH_WHILE, parse_while}, {"until", SH_WHILE, parse_while},
-    {"for", SH_FOR, parse_for},       {"select", SH_SELECT, parse_for},
-    {"case", SH_CASE, parse_case},    {"[[", SH_TEST, parse_test}};
+/* compound: '{' body '}' | if | for | case | test | arithmetic | '(' body ')'
+ *         | while
+ * Anything else is a simple command, and is left as it is. */
+static ShCommand *parse_compound(void) {
+    ShCommand *command = new_command(SH_GROUP);
+    ShCommand **body = &command->body;
 
-static const struct Compound *compound_here(void) {
-    int i;
-
-    for (i = 0; i < COUNT(compounds); i++)
-        if (at_keyword(compounds[i].keyword))
-            return &compounds[i];
-    return NULL;
-}
-
-/* compound: one of the table above | arithmetic | '(' body ')'
- * Anything else is left as it is. */
-static void parse_compound(ShCommand *command) {
-    const struct Compound *compound = compound_here();
-
-    if (compound) {
-        expect_keyword(compound->keyword);
-        command->type = compound->type;
-        compound->parse(command);
-    } else if (at_arithmetic()) {
-        command->type = SH_ARITHMETIC;
-        command->words = parse_arithmetic();
+    command->words = accept_arithmetic(NULL);
+    if (accept_keyword("{")) {
+        parse_body(body, "}");
+    } else if (accept_keyword("if")) {
+        parse_if(body);
+    } else if (at_keyword("for select")) {
+        parse_for(command);
+    } else if (accept_keyword("case")) {
+        parse_case(command);
+    } else if (accept_keyword("[[")) {
+        command->type = SH_TEST;
+        parse_test(&command->words);
+    } else if (at_keyword("while until")) {
+        parse_while(command);
     } else if (accept_text("(")) {
         command->type = SH_SUBSHELL;
-        command->body = parse_body(NULL);
+        parse_body(body, NULL);
         expect_text(")");
+    } else if (!command->words) {
+        command->type = SH_SIMPLE;
     }
     skip_blanks();
+    return command;
 }
 
 /* function: ('function' word ['(' ')'] | word '(' ')') newlines compound */
@@ -755,7 +648,8 @@ static void parse_function(ShCommand *command, const ShWord *name) {
         expect_text(")");
     }
     skip_newlines();
-    require(*scanner.at == '(' || compound_here(), NULL);
+    require(at_any("(") || at_keyword("{ if for select case [[ while until"),
+            NULL);
 
     command->type = SH_FUNCTION;
     command->name = or_else(sh_literal(name), "");
@@ -764,35 +658,29 @@ static void parse_function(ShCommand *command, const ShWord *name) {
 }
 
 static int at_list_end(void) {
-    static const char closers[][5] = {"then", "elif", "else", "fi", "do",
-                                      "done", "esac", "}",    "in", "]]"};
-    const char *at = scanner.at;
-    int i;
-
-    for (i = 0; i < COUNT(closers); i++)
-        if (at_keyword(closers[i]))
-            return 1;
-    return !*at || *at == ')' || (*at == ';' && (at[1] == ';' || at[1] == '&'));
+    return !*scanner.at || at_any(")") || starts_with(scanner.at, ";;") ||
+           starts_with(scanner.at, ";&") ||
+           at_keyword("then elif else fi do done esac } in ]]");
 }
 
 /* command: function | compound redirect* | (word | redirect)+ */
 static ShCommand *parse_command(void) {
-    ShCommand *command = new_command(SH_SIMPLE);
+    ShCommand *command = parse_compound();
     ShRedirect **redirect = &command->redirects;
     ShWord **word = &command->words;
+    int is_simple = command->type == SH_SIMPLE;
 
-    require(!at_list_end(), NULL);
-    if (accept_keyword("function")) {
+    require(!is_simple || !at_list_end(), NULL);
+    if (is_simple && accept_keyword("function")) {
         parse_function(command, parse_word());
         return command;
     }
 
-    parse_compound(command);
     for (;;) {
-        if (at_redirect()) {
-            *redirect = parse_redirect();
+        *redirect = accept_redirect();
+        if (*redirect) {
             redirect = &(*redirect)->next;
-        } else if (command->type == SH_SIMPLE && at_word()) {
+        } else if (is_simple && at_word()) {
             *word = parse_word();
             word = &(*word)->next;
         } else {
@@ -801,99 +689,68 @@ static ShCommand *parse_command(void) {
     }
     command->source_end = scanner.at;
 
-    if (command->type == SH_SIMPLE && !command->redirects) {
+    if (is_simple && !command->redirects) {
         require(command->words, NULL);
-        if (*scanner.at == '(' && !command->words->next)
+        if (at_any("(") && !command->words->next)
             parse_function(command, command->words);
     }
     return command;
 }
 
-/* manner: ('!' | 'coproc' | 'time' ['-p' | '-v'])* */
-static int parse_manner(void) {
-    int manner = 0;
-
-    for (;;) {
-        if (accept_keyword("!"))
-            manner |= SH_NEGATED;
-        else if (accept_keyword("coproc"))
-            manner |= SH_IN_BACKGROUND;
-        else if (accept_keyword("time"))
-            manner |= SH_TIMED;
-        else
-            return manner;
-
-        if (manner & SH_TIMED && !accept_keyword("-p"))
-            accept_keyword("-v");
-    }
-}
-
-static int accept_pipe(void) {
-    if (*scanner.at != '|' || scanner.at[1] == '|')
-        return 0;
-    return accept_text("|&") || accept_text("|");
-}
-
-/* pipeline: manner command (('|' | '|&') newlines command)* */
+/* pipeline: ('!' | 'coproc' | 'time' ['-p'])* command
+ *           (('|' | '|&') newlines command)* */
 static ShCommand *parse_pipeline(void) {
-    int manner = parse_manner();
-    ShCommand *first = parse_command();
-    ShCommand *whole = first;
-    ShCommand *last;
+    ShCommand *whole, *last;
+    int is_prefixed = 0;
 
-    for (last = first; accept_pipe(); last = last->next) {
+    while (
+        accept_keyword(is_prefixed ? "! coproc time -p -v" : "! coproc time"))
+        is_prefixed = 1;
+    whole = last = parse_command();
+
+    while (!starts_with(scanner.at, "||") && accept_text("|")) {
+        if (whole == last) {
+            whole = new_command(SH_PIPELINE);
+            whole->line = last->line;
+            whole->body = last;
+        }
+        accept_text("&");
         skip_newlines();
         last->next = parse_command();
-        last->next->line = first->line;
+        last = last->next;
+        last->line = whole->line;
     }
-
-    if (first->next) {
-        whole = new_command(SH_PIPELINE);
-        whole->line = first->line;
-        whole->body = first;
-    }
-    whole->manner = manner;
+    whole->is_prefixed = is_prefixed;
     return whole;
 }
 
-/* separator: '&&' | '||' | ';' | '&', or nothing before a newline or the end.
- * Returns how the next command hangs on this one. */
-static ShWhen parse_separator(ShCommand *command) {
-    if (accept_text("&&"))
-        return SH_ON_SUCCESS;
-    if (accept_text("||"))
-        return SH_ON_FAILURE;
-
-    if (accept_text("&"))
-        command->manner |= SH_IN_BACKGROUND;
-    else if (*scanner.at != '\n' && !at_list_end())
-        require(accept_text(";"), NULL);
-    return SH_ALWAYS;
-}
-
-/* list: (newlines pipeline separator)* newlines.
- * Each command is linked in as soon as it is whole. */
-static void parse_list(ShCommand **link) {
-    ShWhen when = SH_ALWAYS;
+/* list: (newlines pipeline ['&&' | '||' | ';' | '&'])* newlines.
+ * Each command is linked in as soon as it is whole. Returns the last link. */
+static ShCommand **parse_list(ShCommand **link) {
+    int must_go_on = 0;
 
     descend();
-    skip_newlines();
-    while (when != SH_ALWAYS || !at_list_end()) {
+    for (skip_newlines(); must_go_on || !at_list_end(); skip_newlines()) {
         ShCommand *command = parse_pipeline();
 
         *link = command;
         link = &command->next;
-        command->when = when;
 
         /* There bash 5.2 may drop a semicolon. */
-        if (context.in_substitution && context.has_here_document &&
-            *scanner.at == ';')
-            command->manner |= SH_MAY_JOIN_NEXT;
-
-        when = parse_separator(command);
-        skip_newlines();
+        command->is_ambiguous =
+            context.in_substitution && context.has_here_document && at_any(";");
+        if (accept_text("&&"))
+            command->then = SH_ON_SUCCESS;
+        else if (accept_text("||"))
+            command->then = SH_ON_FAILURE;
+        else if (accept_text("&"))
+            command->in_background = 1;
+        else if (!at_any("\n") && !at_list_end())
+            require(accept_text(";"), NULL);
+        must_go_on = command->then != SH_ALWAYS;
     }
     ascend();
+    return link;
 }
 
 /* script: list */
@@ -908,25 +765,23 @@ static const void *parse_literal_word(void) {
     return sh_literal(parse_word());
 }
 
-static const void *parse_afresh(const char *text, Grammar *grammar,
-                                SyntaxError *error) {
-    memset(&context, 0, sizeof context);
-    looked_ahead = 0;
-    whole_script = NULL;
-    return parse(text, grammar, error);
-}
-
 /* After an error, returns the commands before it: a shell would have run
  * them. */
 const ShCommand *sh_parse(const char *text, SyntaxError *error) {
-    parse_afresh(text, parse_script, error);
+    context = no_context;
+    looked_ahead = 0;
+    whole_script = NULL;
+    parse(text, parse_script, error);
     return whole_script;
 }
 
 /* One word without its quotes, or NULL if it holds an expansion. */
 const char *sh_literal_word(const char *text, const char **rest) {
-    const char *word = parse_afresh(text, parse_literal_word, NULL);
+    const char *word;
 
+    context = no_context;
+    looked_ahead = 0;
+    word = parse(text, parse_literal_word, NULL);
     *rest = scanner.at;
     return word;
 }

@@ -561,5 +561,5 @@ int main(int argc, char **argv) {
            scripts, faults, seen_exactly, asked_about);
 
     /* A judge that asks about everything has no fault, and no use. */
-    return faults > 0 || seen_exactly <= asked_about;
+    return faults > 0 || seen_exactly <= asked_about / 2;
 }

@@ -1,22 +1,22 @@
-/* Checks the tables of programs. `table words` names each row that is
+/* Checks the table of programs. `table words` names each row that is
  * malformed. `table labels FILE...` names each labelled command that gets
  * another verdict, and `table examples FILE...` each row that none of the rest
  * chooses. */
 
 /* The judge's own choice of a row, with a record of it. */
-#define choose_form choose_form_unrecorded
-#include "../../forms.c" /* NOLINT(bugprone-suspicious-include) */
-#undef choose_form
+#define read_call read_call_unrecorded
+#include "../../arguments.c" /* NOLINT(bugprone-suspicious-include) */
+#undef read_call
 
 #define MAX_ROWS 2048
 
-static const Program *chosen[MAX_ROWS];
+static const Row *chosen[MAX_ROWS];
 static int chosen_count;
 static int offences;
 
-void choose_form(Call *call);
+void read_call(Call *call);
 
-static int was_chosen(const Program *row) {
+static int was_chosen(const Row *row) {
     int i;
 
     for (i = 0; i < chosen_count; i++)
@@ -25,19 +25,16 @@ static int was_chosen(const Program *row) {
     return 0;
 }
 
-void choose_form(Call *call) {
-    const Program *row;
-
-    choose_form_unrecorded(call);
-    row = call->form ? call->form : call->program;
-    if (!was_chosen(row) && chosen_count < MAX_ROWS)
-        chosen[chosen_count++] = row;
+void read_call(Call *call) {
+    read_call_unrecorded(call);
+    if (!was_chosen(call->row) && chosen_count < MAX_ROWS)
+        chosen[chosen_count++] = call->row;
 }
 
-static void offend(const Program *row, const char *what) {
-    const Program *program = row;
+static void offend(const Row *row, const char *what) {
+    const Row *program = row;
 
-    while (is_form(program) || !*program->names)
+    while (program->kind != PROGRAM)
         program--;
 
     printf("%s", up_to(program->names, " "));
@@ -47,64 +44,40 @@ static void offend(const Program *row, const char *what) {
     offences++;
 }
 
-static void check_names(const Program *row) {
+/* Only the first row that lists an option holds, so a second is a slip. */
+static void check_words(const Row *row) {
+    int lists_options = is_option_row(row) || row->kind == WITH;
     List names = split(row->names, " ");
+    const Row *owner = row;
+
+    while (is_option_row(owner))
+        owner--;
 
     while (names.n) {
         const char *name = shift(&names);
 
-        if (find_row(replace(name, "*", "0")) != row)
+        if (row->kind == PROGRAM &&
+            find_program_row(replace(name, "*", "0")) != row)
             offend(row, concat(name, " is not found by its name", ""));
+        if (lists_options != one_of(name, "-* +o +O " FIRST_OPERAND) &&
+            *name != '+')
+            offend(row, concat(name, " is in the wrong kind of row", ""));
+        if (ROLE_OF(row->kind) < PROGRAM && !strpbrk(name, "[*") &&
+            row_listing(owner, name) != row)
+            offend(row, concat(name, " has two meanings", ""));
     }
 }
 
-/* Only the first clause that lists an option holds, so a second is a slip. */
-static void check_options(const Program *row, const Usage *usage) {
-    int i;
-
-    for (i = 0; i < usage->clause_count; i++) {
-        const Clause *clause = &usage->clauses[i];
-        List options = split(up_to(clause->options, ";"), " ");
-
-        while (options.n) {
-            const char *option = shift(&options);
-
-            if (!one_of(option, "-* +*") || !option[1] ||
-                matches(option, "-[*") != matches(option, "-[*]"))
-                offend(row, concat(option, " is no option", ""));
-            else if (clause->meaning <= FLAGS && !strpbrk(option, "[*") &&
-                     meaning_of(usage, option) != clause->meaning)
-                offend(row, concat(option, " has two meanings", ""));
-        }
-    }
-}
-
-static void check_words(const Program *row) {
-    Usage usage;
-
-    read_usage(row, &usage);
-    if (usage.fault)
-        offend(row, format("malformed at '%.30s'", usage.fault));
-    else
-        check_options(row, &usage);
-
-    if (!is_form(row))
-        check_names(row);
-}
-
-static void check_chosen(const Program *row) {
-    if (!was_chosen(row))
+static void check_chosen(const Row *row) {
+    if (!is_option_row(row) && !was_chosen(row))
         offend(row, "no example chooses this row");
 }
 
-static void check_rows(void (*check)(const Program *)) {
-    const Program *const *table;
-    const Program *row;
+static void check_rows(void (*check)(const Row *)) {
+    const Row *row;
 
-    for (table = tables; *table; table++)
-        for (row = *table; row->names; row++)
-            if (*row->names)
-                check(row);
+    for (row = program_table; row->kind != LAST_ROW; row++)
+        check(row);
 }
 
 /* The label is "@ ACTION RULE". */
