@@ -20,7 +20,8 @@
 #endif
 
 /* A letter for each argument: f and t are the paths, F and T their bare names,
- * d and D the directories of those, / the directory of FROM as a root. */
+ * d and D the directories of those, / the directory of FROM as a root, a is TO
+ * opened to append. */
 static const struct {
     const char *name;
     long native, i386;
@@ -32,6 +33,8 @@ static const struct {
              {"creat", OLD(creat), 8, "tm"},
              {"truncate", SYS_truncate, 92, "t0"},
              {"truncate64", -1, 193, "t00"},
+             {"ftruncate", SYS_ftruncate, 93, "a0"},
+             {"ftruncate64", -1, 194, "a00"},
              {"unlink", OLD(unlink), 10, "t"},
              {"unlinkat", SYS_unlinkat, 301, "DT0"},
              {"rename", OLD(rename), 38, "ft"},
@@ -68,7 +71,7 @@ static const char *variable(const char *name) {
 }
 
 static long argument(int letter) {
-    const char *name = strchr("tTD", letter) ? "TO" : "FROM";
+    const char *name = strchr("tTDa", letter) ? "TO" : "FROM";
     char path[4096];
     unsigned long how[3] = {0, 0, 0};
     unsigned argv[3] = {0, 0, 0};
@@ -86,6 +89,8 @@ static long argument(int letter) {
     case 'd':
     case 'D':
         return open(dirname(path), O_PATH);
+    case 'a':
+        return open(path, O_WRONLY | O_APPEND);
     case 'H':
         how[2] = 0x10; /* RESOLVE_IN_ROOT */
         return low(how, sizeof how);
