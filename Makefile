@@ -32,7 +32,7 @@ static:
 	ln -sf agent-quarantine aq
 
 RUN_TESTS = DRIVER_CC='$(CC) $(CFLAGS) $(LDFLAGS)' sh tests/run
-SLOW_SUITES = load
+SLOW_SUITES = load interruptions store
 
 test: all
 	$(RUN_TESTS)
@@ -43,6 +43,9 @@ test-slow: all
 
 test-builds: all
 	JOBS=2 sh tests/run builds
+
+test-python: all
+	JOBS=2 sh tests/run python
 
 test-tests: all
 	sh tests/cannot-fail
@@ -84,5 +87,5 @@ dist:
 clean:
 	rm -rf agent-quarantine aq *.o agent-quarantine-*.tar.gz tests/out
 
-.PHONY: all static test test-slow test-builds test-tests oracles layers bench fuzz test-agents \
-	install uninstall dist clean
+.PHONY: all static test test-slow test-builds test-python test-tests oracles layers bench fuzz \
+	test-agents install uninstall dist clean
