@@ -1,8 +1,8 @@
-/* What is known of each agent: how to recognize it, how it wraps a tool call,
- * what it runs for itself, and how to keep its commands in the session. A
- * script that fits no pattern here is judged whole, so a change in an agent
- * makes noise and no hole. */
-#include "decision.h"
+/* All that is known of each agent, one row each: how to recognize it, how it
+ * wraps a call, what it runs for itself, where its settings are, and how its
+ * hook speaks. A script that fits no pattern here is judged whole, so a change
+ * in an agent makes noise and no hole. */
+#include "judge.h"
 
 /* Each of these lists has patterns for a whole script. */
 
@@ -88,49 +88,137 @@ static const char *unwrap_gemini(const char *text) {
     return copy_n(text, strlen(text) - strlen(closer));
 }
 
-static const Agent agents[] = {
-    {"codex", "*/codex */codex.js", codex_envelopes, "\nexec '", unwrap_codex,
-     codex_housekeeping, ".codex/hooks.json", MISSED_BY_SHIMS, LOADS_NO_ENV,
-     ""},
+/* Hooks. The long timeouts leave a person time to answer. */
+
+#define FOR_EVERY_TOOL(timeout)                                                \
+    "{\n\t\"matcher\": \".*\",\n\t\"hooks\": [\n"                              \
+    "\t\t{\"type\": \"command\", \"command\": AQ, \"timeout\": " timeout "}\n" \
+    "\t]\n}"
+#define IN_SECONDS FOR_EVERY_TOOL("86400")
+#define IN_MILLISECONDS FOR_EVERY_TOOL("86400000")
+#define FAIL_CLOSED "{\"command\": AQ, \"failClosed\": true"
+
+#define PERMISSION(decision)                                                   \
+    "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\","               \
+    "\"permissionDecision\":\"" decision "\","                                 \
+    "\"permissionDecisionReason\":TEXT}}"
+#define SYSTEM_MESSAGE "{\"systemMessage\":TEXT}"
+#define GEMINI_DENIES "{\"decision\":\"deny\",\"reason\":TEXT}"
+
+static const char *const claude_events[] = {"PreToolUse", IN_SECONDS, NULL};
+static const char *const gemini_events[] = {"BeforeTool", IN_MILLISECONDS,
+                                            NULL};
+static const char *const cursor_events[] = {
+    "beforeShellExecution",
+    FAIL_CLOSED "}",
+    "beforeReadFile",
+    FAIL_CLOSED "}",
+    "preToolUse",
+    FAIL_CLOSED ", \"matcher\": \"Write|Delete|Grep|Web|MCP\"}",
+    NULL};
+
+static const HookProtocol claude_hook = {
+    claude_events, PERMISSION("deny"), PERMISSION("ask"), "{}", SYSTEM_MESSAGE};
+static const HookProtocol codex_hook = {claude_events, PERMISSION("deny"), NULL,
+                                        "{}", SYSTEM_MESSAGE};
+static const HookProtocol gemini_hook = {gemini_events, GEMINI_DENIES, NULL,
+                                         "{}", SYSTEM_MESSAGE};
+static const HookProtocol cursor_hook = {
+    cursor_events,
+    "{\"permission\":\"deny\",\"user_message\":TEXT,\"agent_message\":TEXT}",
+    NULL, "{\"permission\":\"allow\"}",
+    "{\"permission\":\"allow\",\"user_message\":TEXT}"};
+
+/* With no events, the hook is a script of its own. */
+static const HookProtocol cline_hook = {
+    NULL, "{\"cancel\":true,\"errorMessage\":TEXT}", NULL, "{}",
+    "{\"contextModification\":TEXT}"};
+
+#define NO_ENVELOPE none, NULL, NULL
+#define NO_HOOK NULL, NULL, NULL
+
+/* clang-format off */
+const Agent agents[] = {
     {"claude", "*/claude */claude.exe */claude/versions/* */claude-code/cli.js",
+     READS_STRICT_JSON, "",
      claude_envelopes, "&& eval ", unwrap_claude, claude_housekeeping,
-     ".claude/settings.json", SEEN_BY_SHIMS, LOADS_NO_ENV, ""},
-    {"gemini", "*/gemini */gemini.js", gemini_envelopes,
-     "\"$_bgpids_file\"' EXIT\n", unwrap_gemini, probes,
-     ".gemini/settings.json", SEEN_BY_SHIMS, LOADS_ENV_BEFORE_CALLS, ""},
-    {"cline", "*/cline", none, NULL, NULL, probes, NULL, MISSED_BY_SHIMS,
-     LOADS_NO_ENV, ""},
-    {"cn", "*/cn */@continuedev/cli/dist/*", none, NULL, NULL, probes, NULL,
-     SEEN_BY_SHIMS, LOADS_ENV_BEFORE_CALLS, ""},
-    {"opencode", "*/opencode */opencode.exe", none, NULL, NULL, none, NULL,
-     SEEN_BY_SHIMS, LOADS_ENV_FIRST, "fff-*"},
-    {"aider", "*/aider", none, NULL, NULL, none, NULL, MISSED_BY_SHIMS,
-     LOADS_ENV_BEFORE_CALLS, ""}};
+     ".claude", "CLAUDE_CONFIG_DIR",
+     &claude_hook, "settings.json", "Then restart Claude Code."},
+
+    {"codex", "*/codex */codex.js",
+     MISSED_BY_SHIMS | HAS_DAEMON | READS_STRICT_JSON | MUST_TRUST_HOOK, "",
+     codex_envelopes, "\nexec '", unwrap_codex, codex_housekeeping,
+     ".codex", "CODEX_HOME",
+     &codex_hook, "hooks.json",
+     "Then start codex and trust the hook when it asks. Until you do, Codex\n"
+     "ignores the hook, and `codex exec` does so without a word."},
+
+    {"gemini", "*/gemini */gemini.js", LOADS_ENV_EARLY, "",
+     gemini_envelopes, "\"$_bgpids_file\"' EXIT\n", unwrap_gemini, probes,
+     ".gemini", "GEMINI_CLI_HOME/.gemini",
+     &gemini_hook, "settings.json",
+     "Then restart Gemini CLI. It runs hooks only in a folder that you have\n"
+     "told it to trust, and drops their answer if ~/.bashrc prints anything\n"
+     "in a shell that is not interactive."},
+
+    {"cursor", "", MISSED_BY_SHIMS | WANTS_VERSION, "",
+     NO_ENVELOPE, none,
+     ".cursor", "",
+     &cursor_hook, "hooks.json", "Then restart Cursor."},
+
+    {"cline", "*/cline", MISSED_BY_SHIMS, "",
+     NO_ENVELOPE, probes,
+     ".cline", "CLINE_DIR",
+     &cline_hook, "hooks/PreToolUse",
+     "It must be executable. The editor reads it only in\n"
+     "~/Documents/Cline/Hooks, once hooks are on in its settings."},
+
+    {"cn", "*/cn */@continuedev/cli/dist/*", LOADS_ENV_EARLY, "",
+     NO_ENVELOPE, probes,
+     ".continue", "",
+     NO_HOOK},
+
+    {"opencode", "*/opencode */opencode.exe", LOADS_ENV_FIRST | HANGS_ON_KILL,
+     "fff-*",
+     NO_ENVELOPE, none,
+     ".opencode", "",
+     NO_HOOK},
+
+    {"aider", "*/aider", MISSED_BY_SHIMS | LOADS_ENV_EARLY, "",
+     NO_ENVELOPE, none,
+     ".aider", "",
+     NO_HOOK},
+
+    {0}};
+/* clang-format on */
+
+/* The hooks and the status line that the user gave the agents. */
+static List users_commands;
 
 const Agent *agent_named(const char *name) {
-    int i;
+    const Agent *agent = agents;
 
-    for (i = 0; i < COUNT(agents); i++)
-        if (equal(name, agents[i].name))
-            return &agents[i];
-    return NULL;
+    while (agent->name && !equal(name, agent->name))
+        agent++;
+    return agent->name ? agent : NULL;
 }
 
-/* A program in the workspace or the temporary directory could be anyone's. */
-static int could_be_planted(const char *path) {
-    return inside(real_path(dir_name(path)), place.workspace) ||
-           inside(real_path(path), place.workspace) ||
-           is_temporary(real_path(path));
+const Agent *agent_with_path(const char *path) {
+    const Agent *agent = agents;
+
+    while (agent->name && !one_of(path, agent->programs))
+        agent++;
+    return agent->name ? agent : NULL;
 }
 
-const Agent *agent_at(const char *cwd, const char *program) {
-    const char *path = absolute(cwd, program);
-    int i;
+const char *agent_directory(const Agent *agent) {
+    const char *name = up_to(agent->variable, "/");
+    const char *moved = variable(name, NULL);
 
-    for (i = 0; i < COUNT(agents); i++)
-        if (one_of(path, agents[i].programs) && !could_be_planted(path))
-            return &agents[i];
-    return NULL;
+    if (!moved)
+        return absolute(place.home, agent->directory);
+    return clean_path(
+        concat(absolute(place.cwd, moved), agent->variable + strlen(name), ""));
 }
 
 static int fits(const char *script, const char *const *patterns) {
@@ -139,26 +227,37 @@ static int fits(const char *script, const char *const *patterns) {
     return *patterns != NULL;
 }
 
-/* The command inside a tool call's envelope, or NULL. */
-const char *agent_command(const Agent *agent, const char *script) {
+/* The command inside a call's envelope, or NULL. */
+const char *enveloped_command(const Agent *agent, const char *script) {
     const char *opener;
 
     if (!fits(script, agent->envelopes))
         return NULL;
-
     opener = strstr(script, agent->opener);
     return opener ? agent->unwrap(opener + strlen(agent->opener)) : NULL;
 }
 
-/* What lies in an envelope may be the model's, who could begin or end a command
- * as a pattern does. So there only the whole text counts. */
-int is_enveloped_housekeeping(const char *command) {
-    return equal(command, claude_variables);
+/* What lay in an envelope may be the model's, which could begin or end a
+ * command as a pattern does. So there only a whole text counts. */
+int is_housekeeping(const Agent *agent, const char *script, int was_enveloped) {
+    return listed(users_commands, script) || equal(script, claude_variables) ||
+           (!was_enveloped && fits(script, agent->housekeeping));
 }
 
-int is_housekeeping(const Agent *agent, const char *script) {
-    return fits(script, agent->housekeeping) ||
-           is_enveloped_housekeeping(script);
+/* Whether this is Codex's interface, about to look for a shared server. */
+int wants_daemon(const Agent *agent, List argv) {
+    static const char without_one[] =
+        "--no-daemon --remote --remote=* --version -V --help -h --codex-* "
+        "exec e review queue agents remote-control app-server login logout "
+        "mcp* completion sandbox";
+
+    return agent && agent->traits & HAS_DAEMON && !any_of(argv, without_one);
+}
+
+int has_running_daemon(const Agent *agent) {
+    return access(absolute(agent_directory(agent),
+                           "app-server-control/app-server-control.sock"),
+                  F_OK) == 0;
 }
 
 /* In agents' JSON a command is a script, a list of words, or a map with
@@ -180,64 +279,17 @@ const char *command_text(const Tree *command) {
     return join(parts, " ");
 }
 
-/* The hooks and the status line that the user gave the agents, read before any
- * agent runs. */
-List configured_commands(void) {
-    List commands = {0};
-    int i;
+/* Before any agent runs, and so before one could have changed them. */
+void read_users_agent_settings(void) {
+    const Agent *agent;
 
-    for (i = 0; i < COUNT(agents); i++) {
-        const char *file = agents[i].settings;
-        const char *text = NULL;
+    for (agent = agents; agent->name; agent++) {
+        if (agent->hook) {
+            const char *file =
+                absolute(agent_directory(agent), agent->hook_file);
 
-        if (file)
-            text = read_file(absolute(place.home, file), MIB, DROP_NUL);
-        if (text)
-            collect_text(json_parse(text, JSON_RELAXED, NULL), "command",
-                         &commands);
+            collect_text(json_parse(text_in_file(file), JSON_RELAXED, NULL),
+                         "command", &users_commands);
+        }
     }
-    return commands;
-}
-
-/* Whether this is Codex's interface, about to look for a shared server. */
-static int wants_daemon(const Agent *agent, List argv) {
-    static const char without_one[] =
-        "--no-daemon --remote --remote=* --version -V --help -h --codex-* "
-        "exec e review queue agents remote-control app-server login logout "
-        "mcp* completion sandbox";
-
-    return agent == agent_named("codex") && !any_of(argv, without_one);
-}
-
-/* Older versions have neither the switch nor the server. */
-static int has_no_daemon_switch(const char *path) {
-    FILE *help =
-        popen(concat(shell_quote(path), " --help </dev/null 2>&1", ""), "r");
-    const char *text;
-
-    if (!help)
-        return 0;
-    text = read_all(fileno(help), MIB, DROP_NUL);
-    pclose(help);
-    return text && strstr(text, "--no-daemon");
-}
-
-/* Commands handed to a server that already runs would escape the session. */
-void keep_agent_local(Request *request) {
-    const Agent *agent = agent_at(request->cwd, request->path);
-    List argv = request->argv;
-
-    setenv("CLINE_SESSION_BACKEND_MODE", "local", 1);
-    if (wants_daemon(agent, argv) && has_no_daemon_switch(request->path))
-        request->argv =
-            extend(list_of(argv.v[0], "--no-daemon", END), slice(argv, 1));
-}
-
-/* For a Codex that something else starts, whose arguments cannot be changed. */
-int agent_would_escape(const Agent *agent, List argv) {
-    const char *home = variable("CODEX_HOME", absolute(place.home, ".codex"));
-    const char *server =
-        absolute(home, "app-server-control/app-server-control.sock");
-
-    return wants_daemon(agent, argv) && access(server, F_OK) == 0;
 }

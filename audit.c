@@ -1,21 +1,168 @@
-/* The session's log file. It gets whole lines or none, and is never reached
- * through a link that a repository planted. A spare copy outside the workspace
- * puts it right when it has been removed, replaced or cut short. */
-#define INSIDE_RECORD
-#include "record.h"
+/* The session's log, and a verdict in words. The log gets whole lines or none,
+ * and is never reached through a link that a repository planted. A spare copy
+ * outside the workspace puts it right when it is removed or cut short. */
+#include "session.h"
 
+#define SESSIONS_DIR LOG_DIR "/sessions"
 #define AS_LOG                                                                 \
     (O_RDWR | O_APPEND | O_CREAT | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC)
+#define MAX_DETAILS 4
 
-/* For how long a stash may be expected to be popped. */
-#define SECONDS_OF_STASH (24 * 60 * 60L)
+/* Where git stores a file that holds "*\n", as our .gitignore does. */
+#define GITIGNORE_OBJECT                                                       \
+    ".git/objects/72/e8ffc0db8aad71a934dd11e5968bd5109e54b4"
 
-Log session_log;
-static const char *chosen_dir, *log_path;
+Session session;
 
-/* Either may be -1: the log while git has stashed it, and the spare where it
- * cannot be written. */
+/* In the order of Resolution. Without words, no question arose. */
+const char *const resolution_names[][2] = {
+    {"", NULL},
+    {"deny", "denied"},
+    {"deny-unanswered", "denied, as it ended before an answer"},
+    {"non-interactive-deny", "denied, as there was no terminal"},
+    {"mode-block", "denied by the mode"},
+    {"abandoned", "its caller went away before an answer"},
+    {"agent-asks", "left to the agent's own question"},
+    {"allow-by-code", "allowed with `aq allow`"},
+    {"allow-once", "allowed once"},
+    {"allow-session", "allowed for the session"},
+    {"allow-kind", "this kind allowed for the session"},
+    {"allow-workspace", "this kind always allowed in the workspace"},
+    {"mode-allow-low-risk", "allowed unasked, as low risk"},
+    {"non-interactive-allow-low-risk", "allowed unasked, as low risk"},
+    {"allow-session-remembered", NULL},
+    {"allow-workspace-remembered", NULL}};
+
+static const char *chosen_dir; /* by --log-dir, or NULL */
+static const char *log_path;
+
+/* The log's is -1 while git has stashed it, and the spare's where there is
+ * none. */
 static int log_fd = -1, spare_fd = -1;
+
+/* A verdict in words */
+
+/* A detail, such as a host, may be known for a secret only by what stood around
+ * it in the command. */
+static const char *redacted_detail(const Finding *f) {
+    const char *sought = lower(f->detail);
+
+    if (f->part && strstr(lower(f->part), sought) &&
+        !strstr(lower(redact(f->part)), sought))
+        return "[REDACTED]";
+    return redact(f->detail);
+}
+
+/* The reason of a finding's rule, with the first few details that go with it.
+ * What no approval answers is always named. */
+static const char *reason_for(const Finding *first) {
+    const char *reason = rules[first->rule].reason;
+    List details = {0};
+    const Finding *f;
+
+    for (f = first; f && f->rule == first->rule; f = f->next)
+        if (f->detail && f->action == first->action &&
+            (details.n < MAX_DETAILS || f->flags & INSISTENT))
+            push_once(&details, redacted_detail(f));
+    return details.n ? concat(reason, ": ", join(details, ", ")) : reason;
+}
+
+Summary summary_of(const Verdict *verdict) {
+    Summary summary = {0};
+    const Finding *f;
+    Risk risk;
+
+    summary.action = action_of(verdict);
+    for (risk = CRITICAL; risk <= LOW; risk++) {
+        for (f = verdict->findings; f; f = f->next) {
+            if (f->action != summary.action || f->risk != risk ||
+                listed(summary.rule_ids, rules[f->rule].id))
+                continue;
+
+            if (!summary.rule_ids.n)
+                summary.risk = risk;
+            push(&summary.rule_ids, rules[f->rule].id);
+            push(&summary.reasons, reason_for(f));
+            if (f->action != ALLOW)
+                push(&summary.safer, rules[f->rule].safer);
+        }
+    }
+    return summary;
+}
+
+/* What matters in a long text is as often last as first. */
+const char *both_ends(const char *text, size_t limit) {
+    size_t head = limit * 2 / 3;
+    const char *tail;
+
+    if (strlen(text) <= limit)
+        return text;
+
+    tail = text + strlen(text) - limit / 3;
+    while (head && (text[head] & 0xc0) == 0x80)
+        head--;
+    while ((*tail & 0xc0) == 0x80)
+        tail++;
+    return concat(copy_n(text, head), " ... ", tail);
+}
+
+static void put_bullets(Buf *out, const char *title, List items) {
+    put(out, items.n ? title : "");
+    while (items.n) {
+        put(out, concat("  - ", printable(shorten(shift(&items), 400)), "\n"));
+        put(out, items.n ? "" : "\n");
+    }
+}
+
+const char *explain(const Summary *summary, const char *headline,
+                    const char *command) {
+    const char *shown = printable_lines(both_ends(command, 900));
+    Buf out = {0};
+
+    put(&out, format("%s\n\n  %s\n\n", headline, replace(shown, "\n", "\n  ")));
+    put_bullets(&out, "Why:\n", summary->reasons);
+    put_bullets(&out, "Safer:\n", summary->safer);
+    put(&out, concat("Rule: ", join(summary->rule_ids, ", "), "\n"));
+    return text_of(&out);
+}
+
+/* Events */
+
+const char *event_line(const char *type, const Buf *members) {
+    return format(
+        "{\"type\":\"%s\",\"session_id\":\"%s\",\"timestamp\":\"%s\"%s%s}\n",
+        type, session.id, timestamp_of(time(NULL)), members->len ? "," : "",
+        text_of(members));
+}
+
+/* A decision, and after it how its ask was settled, if there was one. */
+const char *decision_lines(const char *type, Buf members, const char *command,
+                           Resolution resolution, List grants) {
+    Buf answer = {0};
+
+    json_add_text(&answer, "command", command);
+    json_add_text(&answer, "approval", resolution_names[resolution][0]);
+    json_add_list(&answer, "grants", mapped(grants, redact));
+
+    members.cap = 0; /* so that the caller's stay as they are */
+    put(&members, answer.len ? "," : "");
+    put(&members, text_of(&answer));
+    return concat(event_line(type, &members),
+                  resolution ? event_line("approval_decision", &answer) : "",
+                  "");
+}
+
+/* The files */
+
+/* Two hashes, of the path and of its end, so that workspaces do not meet. */
+const char *workspace_key(void) {
+    return format("%08lx%08lx", hash32(place.workspace),
+                  hash32(base_name(place.workspace)));
+}
+
+const char *spare_log_directory(void) {
+    return concat(place.state, "/logs/", workspace_key());
+}
 
 static off_t size_of(int fd) {
     return fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
@@ -29,54 +176,18 @@ static int copy_whole(int from, int to) {
     return copy_bytes(from, to, size, NULL);
 }
 
-/* Earlier sessions. */
-
-/* With its time, by which the latest session is found. */
-static void copy_log(const char *path, int dir) {
-    int from = open_to_read(path);
-    struct timespec times[2];
-    struct stat info;
-    int to = -1;
-
-    if (fstat(from, &info) == 0 && S_ISREG(info.st_mode))
-        to = openat(dir, base_name(path), AS_LOG | O_EXCL, 0600);
-
-    if (to >= 0) {
-        times[0] = times[1] = info.st_mtim;
-        if (copy_whole(from, to) != 0 || futimens(to, times) != 0)
-            unlinkat(dir, base_name(path), 0);
-        close(to);
-    }
-    close(from);
-}
-
 static void copy_missing_logs(const char *from, int to) {
-    List names = names_in(from);
+    List paths = equal(real_path(from), from) ? paths_in(from) : list_of(END);
     int i;
 
-    for (i = 0; i < names.n; i++)
-        if (matches(names.v[i], "aq_*.jsonl"))
-            copy_log(absolute(from, names.v[i]), to);
+    for (i = 0; i < paths.n; i++)
+        if (matches(base_name(paths.v[i]), "aq_*.jsonl"))
+            copy_file(paths.v[i], to, base_name(paths.v[i]), 0600);
 }
 
-/* The log. */
-
-/* Makes the directory private and has git ignore it. Returns whether that was
- * still to be done. */
-static int hide(int dir) {
-    int fd = openat(dir, ".gitignore", O_WRONLY | O_CREAT | O_EXCL, 0600);
-
-    if (fd < 0)
-        return 0;
-
-    fchmod(dir, 0700);
-    write_text(fd, "*\n");
-    close(fd);
-    return 1;
-}
-
+/* A new one is private, has git ignore it, and gets the earlier logs back. */
 static int open_log_directory(void) {
-    int dir, is_new;
+    int dir, ignore;
 
     if (chosen_dir && make_directories(chosen_dir) != 0)
         return -1;
@@ -85,199 +196,211 @@ static int open_log_directory(void) {
         return dir;
 
     dir = enter_directory(dir, LOG_DIR, 0700);
-    is_new = dir >= 0 && hide(dir);
+    if (dir < 0)
+        return -1;
+    ignore = openat(dir, ".gitignore", O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (ignore < 0)
+        return enter_directory(dir, "sessions", 0700);
+
+    fchmod(dir, 0700);
+    close_after(ignore, write_text(ignore, "*\n"));
     dir = enter_directory(dir, "sessions", 0700);
-    if (is_new && dir >= 0)
-        copy_missing_logs(spare_log_directory(), dir);
+    if (dir >= 0)
+        copy_missing_logs(real_path(spare_log_directory()), dir);
     return dir;
 }
 
-typedef enum { AS_IT_IS, AFRESH } Opening;
-
 /* Afresh, since what has taken its name may be a hard link to another file. */
-static int open_log_file(Opening opening) {
+static int open_log_file(int afresh) {
     int dir = open_log_directory();
-    int fd;
 
     if (dir < 0)
         return -1;
-    if (opening == AFRESH)
+    if (afresh)
         unlinkat(dir, base_name(log_path), 0);
-
-    fd = openat(dir, base_name(log_path), AS_LOG, 0600);
-    close(dir);
-    return fd;
+    return close_after(dir, openat(dir, base_name(log_path), AS_LOG, 0600));
 }
 
 /* `git stash --all` takes the logs away, and `git stash pop` fails if they are
- * back before it. So after a recent stash, the spare alone is written. */
-static int may_be_stashed(void) {
+ * back before it. So for a day after the latest stash stored our .gitignore,
+ * the spare alone is written. */
+static int is_stashed(const char *path) {
     const char *stashes = absolute(place.repository, ".git/logs/refs/stash");
-    const char *taken = log_path;
-    struct stat info;
+    struct stat stash, object;
 
-    if (spare_fd < 0 || stat(stashes, &info) != 0 ||
-        time(NULL) - info.st_mtime > SECONDS_OF_STASH)
-        return 0;
-
-    if (size_of(spare_fd) == 0) /* a new session never had a log there */
-        taken = usual_log_directory();
-    return lstat(taken, &info) != 0 && errno == ENOENT;
+    return spare_fd >= 0 && access(path, F_OK) != 0 &&
+           stat(stashes, &stash) == 0 && !is_older_than(stashes, DAY) &&
+           stat(absolute(place.repository, GITIGNORE_OBJECT), &object) == 0 &&
+           stash.st_mtime - object.st_mtime < 60;
 }
 
 static int is_intact(void) {
     struct stat named, ours;
 
-    if (lstat(log_path, &named) != 0 || fstat(log_fd, &ours) != 0)
-        return 0;
-    if (spare_fd >= 0 && ours.st_size != size_of(spare_fd))
-        return 0;
-    return named.st_ino == ours.st_ino && named.st_dev == ours.st_dev;
+    return lstat(log_path, &named) == 0 && fstat(log_fd, &ours) == 0 &&
+           named.st_ino == ours.st_ino && named.st_dev == ours.st_dev &&
+           (spare_fd < 0 || ours.st_size == size_of(spare_fd));
 }
 
 /* Without a spare, the open descriptor still has all that the file had. */
-static int restore(void) {
-    int fd = open_log_file(AFRESH);
+static int restore_log(void) {
+    int fd = open_log_file(1);
 
     if (fd < 0)
         return -1;
-    if (copy_whole(spare_fd >= 0 ? spare_fd : log_fd, fd) != 0) {
-        close(fd);
-        return -1;
-    }
-
+    if (copy_whole(spare_fd >= 0 ? spare_fd : log_fd, fd) != 0)
+        return close_after(fd, -1);
     close(log_fd);
     log_fd = fd;
     return 0;
 }
 
 /* In one write, which leaves no torn line. */
-static int append(int fd, const Buf *lines) {
-    ssize_t done = write(fd, text_of(lines), lines->len);
+static int append(int fd, const char *lines) {
+    ssize_t done = write(fd, lines, strlen(lines));
 
-    if (done == (ssize_t)lines->len)
+    if (done == (ssize_t)strlen(lines))
         return 0;
     if (done >= 0 && ftruncate(fd, lseek(fd, 0, SEEK_CUR) - done) == 0)
         errno = ENOSPC;
     return -1;
 }
 
-static void give_up_spare(void) {
-    close(spare_fd);
-    spare_fd = -1;
-}
-
-static int append_to_both(const Buf *lines) {
+/* All of them are logged, or none. On failure, log_failure() says why. */
+int log_lines(const char *lines) {
     if (!is_intact()) {
-        if (may_be_stashed())
+        if (is_stashed(log_path))
             return append(spare_fd, lines);
-        if (restore() != 0)
+        if (restore_log() != 0)
             return -1;
     }
 
     if (append(log_fd, lines) != 0)
         return -1;
     if (spare_fd >= 0 && append(spare_fd, lines) != 0)
-        give_up_spare();
+        spare_fd = close_after(spare_fd, -1);
     return 0;
 }
 
-/* All of them are logged, or none. */
-int log_events(const Event *events, int count) {
-    Buf lines = {0};
-    int result, i;
-
-    for (i = 0; i < count; i++)
-        put(&lines, event_line(&events[i], session_log.id));
-
-    /* The hooks of one session may run at once. */
-    flock(spare_fd, LOCK_EX);
-    result = append_to_both(&lines);
-    if (spare_fd >= 0)
-        flock(spare_fd, LOCK_UN);
-    return result;
-}
-
-int log_event(const Event *event) {
-    return log_events(event, 1);
+int log_event(const char *type, const Buf *members) {
+    return log_lines(event_line(type, members));
 }
 
 const char *log_failure(void) {
-    const char *cause = strerror(errno);
+    int is_in_the_way = errno == ELOOP || errno == ENOTDIR;
 
-    if (errno == ELOOP || errno == ENOTDIR)
-        cause = "a link or a file is in the way";
-    return format("cannot write the log %s: %s; nothing runs unlogged",
-                  session_log.path, cause);
+    return format(
+        "cannot write the log %s: %s; nothing runs unlogged", session.log,
+        is_in_the_way ? "a link or a file is in the way" : strerror(errno));
 }
-
-/* Starting. */
 
 /* The first spare of a workspace brings along the logs that are there. */
-static void open_first_spare(const char *path) {
-    int dir;
-
-    if (make_directories(dir_name(path)) != 0)
-        return;
-
+static void open_spare(const char *path) {
     spare_fd = open(path, AS_LOG, 0600);
-    dir = open(dir_name(path), O_RDONLY | O_DIRECTORY);
-    if (equal(real_path(usual_log_directory()), usual_log_directory()))
-        copy_missing_logs(usual_log_directory(), dir);
-    close(dir);
-}
+    if (spare_fd < 0 && make_directories(dir_name(path)) == 0) {
+        int dir = open(dir_name(path), O_RDONLY | O_DIRECTORY);
 
-/* Returns how long the log is already, or -1. The lock that it takes holds
- * until the first event is written. */
-static off_t open_both(void) {
-    const char *spare = absolute(spare_log_directory(), base_name(log_path));
-    off_t log_size, spare_size;
-
-    if (!chosen_dir)
-        spare_fd = open(spare, AS_LOG, 0600);
-
-    if (may_be_stashed()) {
-        session_log.path = spare;
-        return size_of(spare_fd);
+        spare_fd = open(path, AS_LOG, 0600);
+        copy_missing_logs(dir_name(log_path), dir);
+        close(dir);
     }
 
-    if (!chosen_dir && spare_fd < 0)
-        open_first_spare(spare);
-    flock(spare_fd, LOCK_EX);
-    log_fd = open_log_file(AS_IT_IS);
-    if (log_fd < 0)
-        return -1;
-
-    log_size = size_of(log_fd);
-    spare_size = size_of(spare_fd);
-    if (log_size <= spare_size)
-        return spare_size;
-
-    /* It was written while the spare could not be. */
-    if (spare_fd >= 0 && copy_whole(log_fd, spare_fd) != 0)
-        give_up_spare();
-    return log_size;
+    /* The hooks of one conversation may run at once, and so take turns. */
+    if (session.hook_only)
+        flock(spare_fd, LOCK_EX);
 }
 
-/* Starts the log, or joins it if the session has one already. Without a
- * directory, it lies in the workspace. */
-int log_open(const char *dir, const char *hex) {
-    Event start = {0};
-    off_t size;
+/* Starts the log, or joins it if the conversation has one already. Without a
+ * directory, it lies in the workspace. Returns 1 if it is new, or -1. */
+int open_log(const char *dir, const char *hex) {
+    const char *name = concat("aq_", hex, ".jsonl");
+    const char *spare = absolute(spare_log_directory(), name);
+    Buf start = {0};
 
     chosen_dir = dir;
-    session_log.id = concat("aq_", hex, "");
-    log_path = absolute(or_else(dir, usual_log_directory()),
-                        concat(session_log.id, ".jsonl", ""));
-    session_log.path = log_path;
+    log_path =
+        absolute(or_else(dir, absolute(place.workspace, SESSIONS_DIR)), name);
+    session.id = concat("aq_", hex, "");
+    session.log = log_path;
+    if (!dir)
+        open_spare(spare);
 
-    size = open_both();
-    if (size != 0)
-        return size < 0 ? -1 : 0;
+    if (is_stashed(dir_name(log_path))) {
+        session.log = spare;
+    } else {
+        log_fd = open_log_file(0);
+        if (log_fd < 0)
+            return -1;
+    }
 
-    prune_by_age();
-    start.type = EVENT_SESSION_START;
-    start.cwd = place.cwd;
-    start.detail = "Agent Quarantine " VERSION " session started";
-    return log_event(&start);
+    /* The log may have been written while the spare could not be. */
+    if (spare_fd >= 0 && size_of(log_fd) > size_of(spare_fd) &&
+        copy_whole(log_fd, spare_fd) != 0)
+        spare_fd = close_after(spare_fd, -1);
+    if (size_of(spare_fd) > 0 || size_of(log_fd) > 0)
+        return 0;
+
+    json_add_text(&start, "cwd", place.cwd);
+    json_add_text(&start, "detail",
+                  "Agent Quarantine " VERSION " session started");
+    return log_event("session_start", &start) == 0 ? 1 : -1;
+}
+
+/* That session's log or, for NULL, the one that was last written. Of a log and
+ * its spare it is the longer. NULL if there is none. A link is not a log. */
+const char *find_log(const char *session_id) {
+    List paths = extend(paths_in(absolute(place.workspace, SESSIONS_DIR)),
+                        paths_in(spare_log_directory()));
+    const char *wanted = concat(or_else(session_id, "*"), ".jsonl", "");
+    const char *found = NULL;
+    struct stat info, best = {0};
+
+    while (paths.n) {
+        const char *path = shift(&paths);
+
+        if (!matches(base_name(path), wanted) || lstat(path, &info) != 0 ||
+            !S_ISREG(info.st_mode) || !info.st_size)
+            continue;
+        if (found && equal(base_name(path), base_name(found))
+                ? info.st_size > best.st_size
+                : !is_earlier(info.st_mtim, best.st_mtim)) {
+            found = path;
+            best = info;
+        }
+    }
+    return found;
+}
+
+/* Hands each event to a function, in little memory however long the log is. A
+ * line that is not JSON comes as an empty map. Returns -1 on failure. */
+int read_log(const char *path, void (*take)(const Tree *event)) {
+    FILE *in = fopen(path, "r");
+    Mark mark = arena_mark();
+    char *line = NULL;
+    size_t room = 0;
+    int number, result;
+
+    if (!in)
+        return -1;
+    for (number = 1;; number++) {
+        ssize_t len = getline(&line, &room, in);
+        const char *text = len > 0 ? without_bom(line) : NULL;
+        const Tree *parsed;
+        Tree event = {0};
+
+        if (!text)
+            break;
+        parsed = json_parse(text, JSON_STRICT, NULL);
+        if (parsed && strlen(line) == (size_t)len)
+            event = *parsed;
+        event.line = number;
+        if (text[strspn(text, " \t\r\n")] || strlen(line) < (size_t)len)
+            take(&event);
+        arena_release(mark);
+    }
+
+    result = ferror(in) ? -1 : 0;
+    free(line);
+    fclose(in);
+    return result;
 }

@@ -3,7 +3,7 @@
 #define INSIDE_JUDGE
 #include "judge.h"
 
-static void begin(const Request *request) {
+static void begin(const Command *request) {
     memset(&judge, 0, sizeof judge);
     memset(&at, 0, sizeof at);
     judge.request = request;
@@ -11,7 +11,7 @@ static void begin(const Request *request) {
     at.program = "sh";
 }
 
-Verdict classify(const Request *request) {
+Verdict classify(const Command *request) {
     List argv = mapped(request->argv, from_outside);
 
     begin(request);
@@ -69,7 +69,7 @@ Action action_of(const Verdict *verdict) {
 }
 
 const char *shell_script(List argv) {
-    static const Request none;
+    static const Command none;
     Call call = {0};
 
     begin(&none);

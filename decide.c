@@ -1,226 +1,130 @@
-/* A command or a tool call, from any door: works out who is asking, has the
- * judge look at it, and settles what that standing does not spare. */
-#include "decision.h"
+/* The decision: origin + verdict + approvals = run, ask or refuse. A backend
+ * lets a command start, or a file be used, only when decide() says RUN. What
+ * cannot be logged is refused.
+ *
+ * These alone are let through without it:
+ *   - a read of a file that is not sensitive, and a system call that names no
+ *     file or is bound to fail (gate.c);
+ *   - an exec that is held after it was decided on (gate.c);
+ *   - a shim's or a hook's shell command, where the gate or a shim is about to
+ *     see it (shim.c, and decide_tool_call() below). */
+#include "session.h"
 
+#define MAX_SHOWN 2000
+
+/* A request, and what has been worked out about it. */
 typedef struct {
-    Request request;
-    const Origin *from;
-    Origin self;
-    ProgramClass kind;
-    const char *script; /* that it hands to a shell, or NULL */
-    const char *label;
+    const Request *request;
+    Command command;
+    Process *self; /* the record of a command, or NULL for a file */
     Verdict verdict;
-} Command;
+    Summary summary;
+    int as_empty;
 
-/* The latest call that only a hook could show. */
-static Origin hooked;
+    const char *obstacle; /* why it cannot run, whatever a person says */
+    Question question;
+    List grants;       /* that cover its asks */
+    const char *words; /* that came with a denial */
 
-static int is_own_script(const Command *c) {
-    const Agent *agent = c->from->agent;
-    const char *last = c->request.argv.v[c->request.argv.n - 1];
+    const char *type, *logged; /* of its event, and how that shows it */
+    Buf event;
+} Case;
 
-    if (listed(session.configured, c->script))
-        return 1;
+/* In the order of Origin. */
+static const char *const origin_names[] = {"call", "wrapped", "beneath", "own"};
 
-    /* A sandbox's watchdog has the next script as its last argument. */
-    if (last != c->script)
-        return is_housekeeping(agent, concat(c->script, " ", last));
-    return is_housekeeping(agent, c->script);
+/* What the origin spares */
+
+/* It only says that the judge cannot see into a program. */
+int is_unrecognized(const Finding *f) {
+    return (f->rule == UNKNOWN || f->rule == PROJECT_CODE) &&
+           !(f->flags & INSISTENT);
 }
 
-static Guise guise_of(const Command *c) {
-    const Agent *agent = c->from->agent;
+/* A policy that blocks shells or unknown programs speaks of calls: nothing can
+ * be built or started without them. */
+static int is_real_block(const Finding *f) {
+    return f->action == BLOCK && !is_unrecognized(f) && f->rule != SHELL;
+}
 
-    if (!agent)
-        return AS_CALL;
-
-    if (c->script) {
-        if (is_own_script(c))
-            return AS_HOUSEKEEPING;
-        /* What only looks like an envelope is judged whole. */
-        if (agent->opener && strstr(c->script, agent->opener))
-            return AS_CALL;
-        return AS_SHELL;
+static int is_spared(const Finding *f, const Process *self,
+                     const Process *from) {
+    switch (self->origin) {
+    case WRAPPED:
+        return is_unrecognized(f);
+    case OWN:
+        return !is_real_block(f);
+    case BENEATH:
+        /* git stash runs git reset --hard, and loses nothing. */
+        if (f->rule == DISCARD_WORK && equal(from->name, "git") &&
+            equal(self->name, "git"))
+            return 1;
+        return f->flags & QUIET && !is_real_block(f);
+    default:
+        /* A launcher or a person's shell may start a known agent. */
+        return from->children == CALL && is_unrecognized(f) &&
+               (self->kind == AGENT || agent_named(f->program));
     }
-
-    /* Where shims miss the agent's shell, what they see may be the model's. */
-    if (!session.gated && agent->shims == MISSED_BY_SHIMS)
-        return AS_CALL;
-    if (equal(base_name(c->request.path), "git"))
-        return AS_HOUSEKEEPING;
-    return c->kind == IS_SHELL ? AS_SHELL : AS_PROGRAM;
 }
 
-/* Puts the command inside a tool call's envelope in the place of the whole.
- * Returns whether there was one. */
-static int open_envelope(Command *c) {
-    const char *inner = NULL;
+/* A shell or a wrapper hands its approvals only to those of its commands that
+ * have the same rule. So `curl localhost; make` gives make no network, while
+ * the helpers of `git push` have it at any depth. A call inherits nothing. */
+static void inherit_approvals(Process *self, const Process *from) {
+    const CallApproval *a = self->origin == CALL ? NULL : from->approvals;
 
-    if (c->script && c->from->agent && c->from->role != ROLE_CALL)
-        inner = agent_command(c->from->agent, c->script);
-    if (!inner)
-        return 0;
-
-    c->script = inner;
-    c->request.argv = list_of(c->request.argv.v[0], "-c", inner, END);
-    return 1;
+    for (; a; a = a->next)
+        if (!a->of_script || self->of_script)
+            add_call_approval(&self->approvals, a->rule, a->action, a->path)
+                ->of_script = a->of_script;
 }
 
-static void find_standing(Command *c) {
-    Guise guise = AS_CALL;
+/* The judge lets wc and its like name a secret, since they show none of it. */
+static void approve_inspection(const Case *c) {
+    List argv = slice(c->command.argv, 1);
 
-    if (!open_envelope(c))
-        guise = guise_of(c);
-    else if (is_enveloped_housekeeping(c->script) ||
-             listed(session.configured, c->script))
-        guise = AS_HOUSEKEEPING;
-
-    c->self.role = role_under(c->from->role, guise);
-    c->self.standing = standing_of(c->from->role, c->self.role);
-}
-
-/* The file that a shell, an interpreter or an unknown program is given. */
-static const char *script_file(const Command *c) {
-    int i;
-
-    if (c->script ||
-        (c->kind != NO_ROW && c->kind != IS_SHELL && c->kind != IS_INTERPRETER))
-        return NULL;
-
-    for (i = 1; i < c->request.argv.n; i++)
-        if (*c->request.argv.v[i] != '-')
-            return c->request.argv.v[i];
-    return NULL;
-}
-
-/* Whether it only carries on for its parent, as `#!/usr/bin/env node` does. */
-static int is_parents_interpreter(const Command *c, const char *file) {
-    return file && c->from->role != ROLE_CALL &&
-           c->from->program == hash(file, 0);
-}
-
-static void identify(Command *c) {
-    Request *r = &c->request;
-    const Agent *agent = agent_at(r->cwd, r->path);
-    const char *name = base_name(r->argv.v[0]);
-    const char *file;
-
-    /* One binary that is many programs: Claude runs itself as rg and find. */
-    if ((agent || matches(r->path, "*/busybox")) &&
-        program_class(name) != NO_ROW) {
-        r->path = name;
-        agent = NULL;
-    }
-
-    c->kind = program_class(base_name(r->path));
-    if (c->kind == IS_SHELL)
-        c->script = shell_script(r->argv);
-
-    file = script_file(c);
-    if (is_parents_interpreter(c, file)) {
-        c->self.role = c->from->role;
-        c->self.standing = c->from->standing == OWN ? OWN : WRAPPED;
-        c->self.program = c->from->program;
+    if (!session.watches_reads || c->verdict.findings->rule != READ_ONLY ||
+        c->self->of_script || c->self->kind == SEARCH ||
+        c->self->kind == VIEWER)
         return;
+
+    while (argv.n) {
+        const char *path = clean_path(absolute(c->command.cwd, shift(&argv)));
+
+        if (is_sensitive(path))
+            add_call_approval(&c->self->approvals, SECRET_PRINT, ASK,
+                              real_path(path));
     }
-
-    find_standing(c);
-    if (!agent && file && c->kind != NO_ROW)
-        agent = agent_at(r->cwd, file);
-    if (agent) {
-        c->self.agent = agent;
-        c->self.role = ROLE_AGENT;
-    }
-    if (agent || c->self.standing != BENEATH)
-        c->self.program = hash(r->path, 0);
 }
 
-static int runs_code(const Finding *f) {
-    return f->rule == UNKNOWN || f->rule == PROJECT_CODE ||
-           f->rule == INSTALL || f->rule == INLINE_CODE;
-}
-
-/* Shims see only the programs that have a row. */
-static Starts starts_of_wrapped(const Command *c) {
-    int any_code = 0, unseen_code = 0;
-    const Finding *f;
-
-    for (f = c->verdict.findings; f; f = f->next) {
-        ProgramClass kind = program_class(base_name(f->program));
-
-        if (runs_code(f) && !(c->script && kind == IS_BUILD_TOOL)) {
-            any_code = 1;
-            unseen_code |= !session.gated && (!c->script || kind == NO_ROW);
-        }
-    }
-
-    if (equal(place.self, real_path(c->request.path))) /* a nested session */
-        return STARTS_COMMANDS;
-    if (c->kind == IS_WRAPPER || (c->script && any_code))
-        return unseen_code ? STARTS_UNKNOWN : STARTS_COMMANDS;
-    if (any_code && c->kind != IS_BUILD_TOOL)
-        return STARTS_UNKNOWN;
-    return STARTS_HELPERS;
-}
-
-static Starts starts_of(const Command *c) {
-    const Finding *f;
-
-    if (c->self.interactive && c->kind == IS_SHELL && !c->script)
-        return STARTS_CALLS;
-    if (c->self.standing == WRAPPED)
-        return starts_of_wrapped(c);
-
-    for (f = c->verdict.findings; f; f = f->next)
-        if (c->self.standing == CALL && is_spared(f, &c->self, c->from))
-            return STARTS_CALLS;
-    return STARTS_HELPERS;
-}
-
-/* A shell or a wrapper hands its leave only to those of its commands that need
- * it themselves. So `curl localhost; make` gives make no leave for the
- * network, while the helpers of `git push` have it at any depth. */
-static Leave *inherit_leave(Command *c) {
-    int only_carries =
-        c->script || c->kind == IS_SHELL || c->kind == IS_WRAPPER;
-
-    if (c->self.standing != CALL) {
-        c->self.approved = c->from->approved;
-        if (only_carries)
-            c->self.shown = c->from->shown;
-    }
-    return only_carries ? &c->self.shown : &c->self.approved;
-}
-
-/* Allows what the standing spares. The rest is the command's leave, should it
- * pass. */
-static void weigh(Command *c) {
-    Leave *leave = inherit_leave(c);
-    Role role = c->self.role;
+/* Allows what the origin spares, or the parent's approval covers. All else
+ * becomes the command's own approval, which counts only if it then runs. */
+static void apply_origin(const Case *c) {
+    const Process *from = c->request->from;
+    Process *self = c->self;
     Finding *f;
 
-    c->self.interactive = c->verdict.interactive &&
-                          (c->self.standing != BENEATH || c->from->interactive);
-    c->self.is_git =
-        !c->request.script && equal(base_name(c->request.path), "git");
-    if (role == ROLE_CALL)
-        role = role_of_command(c->self.standing, starts_of(c));
-
+    inherit_approvals(self, from);
+    approve_inspection(c);
     for (f = c->verdict.findings; f; f = f->next) {
-        int spared = is_spared(f, &c->self, c->from);
+        int is_approved =
+            self->origin != CALL && approves_finding(from->approvals, f);
+        int spared = !is_approved && is_spared(f, self, from);
 
-        if (!spared || has_leave(c->from, f))
-            add_leave(leave, f);
-        else
-            f->flags |= SPARED;
-        if (spared)
+        if (spared && self->origin == CALL && self->kind != AGENT)
+            self->children = CALL; /* it leads to a known agent */
+        if (!spared && rules[f->rule].action != ALLOW)
+            add_call_approval(&self->approvals, f->rule, f->action,
+                              target_path(f))
+                ->of_script = self->of_script;
+        if (spared || is_approved)
             f->action = ALLOW;
     }
-    c->self.role = role;
 }
 
-/* Why a command cannot run here, whatever the rules or a person would say. */
-static const char *obstacle_to(const Command *c) {
+/* Commands */
+
+static const char *obstacle_to(const Case *c) {
     const Finding *f;
 
     if (action_of(&c->verdict) == BLOCK)
@@ -228,170 +132,382 @@ static const char *obstacle_to(const Command *c) {
 
     for (f = c->verdict.findings; f && session.no_setuid; f = f->next)
         if (f->rule == PRIVILEGE && one_of(base_name(f->program), ELEVATORS))
-            return "Under the exec gate no program can gain privileges, so "
-                   "this cannot work.\nThe user can start the session with "
+            return "Under the exec gate no program can gain privileges, so this "
+                   "cannot work.\nThe user can start the session with "
                    "`aq run --intercept shims`.";
 
-    if (c->self.role == ROLE_AGENT && !c->from->agent &&
-        agent_would_escape(c->self.agent, c->request.argv))
-        return "Codex would hand its commands to a background server outside "
-               "this session.\nStart it as `codex --no-daemon`, or as "
-               "`aq run -- codex`.";
+    if (c->self->kind == AGENT && c->request->from->id &&
+        !c->request->from->agent &&
+        wants_daemon(c->self->agent, c->command.argv) &&
+        has_running_daemon(c->self->agent))
+        return "Codex would hand its commands to a background server outside this "
+               "session.\nStart it as `codex --no-daemon`, or as `aq run -- codex`.";
     return NULL;
 }
 
-/* A program may call itself anything. What is shown is the file that runs. */
-static List honest_argv(const Request *r) {
-    if (!r->argv.n || equal(base_name(r->argv.v[0]), base_name(r->path)))
-        return r->argv;
-    return extend(list_of(r->path, END), slice(r->argv, 1));
-}
+/* A call is shown as its author wrote it. A program may call itself anything,
+ * so what is shown is the file that runs. */
+static void describe_command(Case *c) {
+    const char *script = script_in(&c->command);
+    const char *path = c->command.path;
+    List argv = c->command.argv;
+    List logged;
 
-/* A call is shown as its author wrote it. */
-static void describe(const Command *c, Matter *matter) {
-    Event *event = &matter->event;
-    List argv = honest_argv(&c->request);
+    if (argv.n && !equal(base_name(argv.v[0]), base_name(path)))
+        argv = extend(list_of(path, END), slice(argv, 1));
+    logged = loggable_arguments(argv);
 
-    event->type = EVENT_COMMAND_DECISION;
-    event->argv = redact_arguments(argv);
-    event->cwd = c->request.cwd;
-    event->standing = c->self.standing;
-    event->parent_id = c->from->id;
-    if (c->self.standing == BENEATH)
-        event->call_id = c->from->call;
-    if (c->request.path && strchr(c->request.path, '/'))
-        event->executable = clean_path(absolute(event->cwd, c->request.path));
-
-    if (c->script && c->self.standing == CALL) {
-        matter->shown = or_else(c->label, c->script);
+    if (script && c->self->origin == CALL) {
+        c->question.shown = or_else(c->request->tool, script);
+        c->logged = loggable(c->question.shown);
     } else {
-        matter->shown = join(mapped(argv, shell_quote), " ");
-        event->command = join(event->argv, " ");
+        c->question.shown = join(mapped(argv, shell_quote), " ");
+        c->logged = join(logged, " ");
     }
+
+    json_add_list(&c->event, "argv", logged);
+    if (path && strchr(path, '/'))
+        json_add_text(&c->event, "executable",
+                      clean_path(absolute(c->command.cwd, path)));
 }
 
-/* Without the watch, the paths that the judge foresaw are all that is known. */
-static void keep_for_undo(const Command *c, const char *shown) {
-    unsigned long call = session.hook_only ? 1 : c->self.call;
+static void examine_command(Case *c) {
+    c->command.watched = session.watches_reads && !c->request->tool;
+    c->self = identify(&c->command, c->request->from, &c->verdict);
+    apply_origin(c);
+    c->obstacle = obstacle_to(c);
+    describe_command(c);
 
-    if (c->self.standing == OWN ||
-        (session.hook_only && !c->verdict.changes.n && !c->verdict.renames.n))
-        return;
+    if (c->self->origin == CALL)
+        before_call(c->request->from);
+}
 
-    if (c->label)
-        undo_begin_call(call, loggable(shown), MADE_BY_AGENT);
-    else if (c->self.standing == WRAPPED)
-        undo_begin_call(call, loggable(shown), MADE_BY_WRAPPED);
-    else if (c->self.standing == CALL)
-        undo_begin_call(call, loggable(shown), MADE_BY_COMMAND);
+/* Files */
 
-    if (!session.watches_changes)
-        undo_keep_named(call, extend(c->verdict.changes, c->verdict.renames));
+/* Returns 0 if there is nothing to decide or to log. Only blocks apply to an
+ * agent's housekeeping, but its own process acts for the model. */
+static int examine_file(Case *c) {
+    const Request *r = c->request;
+    const char *const *operation = operation_names[r->operation];
+    Finding *f;
+
+    if (!judge_file(r, &c->verdict, &c->as_empty))
+        return 0;
+
+    f = c->verdict.findings;
+    if (r->unreadable && f->action != BLOCK &&
+        approves_finding(call_of(r->from)->file_approvals, f)) {
+        if (r->operation != OP_RUN)
+            return 0;
+        f->action = ALLOW;
+    }
+
+    if (r->unreadable && r->operation == OP_RUN && f->action == BLOCK)
+        c->obstacle = "What cannot be read is never started.";
+    else if (f->action == BLOCK
+                 ? approves_finding(r->from->approvals, f)
+                 : r->from->origin == OWN && r->from->kind != AGENT)
+        f->action = ALLOW;
+
+    if (r->unreadable)
+        c->question.shown = format("%s makes a call (%s) that cannot be read",
+                                   f->program, r->syscall);
+    else
+        c->question.shown = format(
+            "%s %s %s", f->program,
+            c->as_empty ? "gets an empty file in place of" : operation[1],
+            f->detail);
+    c->logged = loggable(c->question.shown);
+
+    json_add_text(&c->event, "path", r->path);
+    json_add_text(&c->event, "operation",
+                  r->unreadable ? r->syscall
+                  : c->as_empty ? "search"
+                                : operation[0]);
+    json_add_number(&c->event, "pid", r->pid);
+    return 1;
+}
+
+/* A yes covers that file or tree for the rest of the call, and a no covers that
+ * rule, so that removing a tree asks once. A grant is looked up each time. */
+static void remember_for_call(const Case *c, Resolution resolution,
+                              Outcome outcome) {
+    const Request *r = c->request;
+    const Finding *f = c->verdict.findings;
+    Process *call = call_of(r->from);
+
+    if (outcome == RUN && f->rule != READ_ONLY &&
+        resolution < REMEMBERED_IN_SESSION)
+        add_call_approval(&call->file_approvals, f->rule, f->action,
+                          r->path ? approved_path(r, f) : NULL);
+    if (outcome == REFUSE && f->action == ASK && call == r->from->call)
+        call->denied |= BIT(f->rule);
+}
+
+/* Approvals */
+
+/* No answer switches the guard off, and in block mode none counts. */
+static int can_be_answered(const Case *c) {
+    const Finding *f;
+
+    for (f = c->verdict.findings; f; f = f->next)
+        if (f->rule == TAMPER && f->action == BLOCK)
+            return 0;
+    return !c->obstacle && policy.mode != BLOCK;
+}
+
+/* Returns the shortest lifetime among the approvals of its findings. Those that
+ * have none go into the question. */
+static Lifetime find_approvals(Case *c) {
+    Finding **link = &c->question.open.findings;
+    Lifetime shortest = ALWAYS;
+    const Finding *f;
+
+    for (f = c->verdict.findings; f; f = f->next) {
+        Lifetime lifetime = ALWAYS;
+
+        if (f->action != ALLOW)
+            lifetime = approval_of(f, c->question.exact, &c->grants);
+        if (lifetime < shortest)
+            shortest = lifetime;
+        if (lifetime == NEVER) {
+            *link = memcpy(alloc(sizeof *f), f, sizeof *f);
+            link = &(*link)->next;
+            *link = NULL;
+        }
+    }
+    return shortest;
+}
+
+static void prepare_question(Case *c) {
+    const Request *r = c->request;
+    Question *q = &c->question;
+    const char *exact = format("%s in %s: %s", join(c->summary.rule_ids, ","),
+                               shell_quote(c->command.cwd), q->shown);
+
+    q->asker = r->asker;
+    q->cwd = c->command.cwd;
+    q->exact = printable(replace(exact, "\\", "\\\\"));
+    if (r->from->call && (!c->self || c->self->origin == BENEATH))
+        q->call = r->from->call->command;
+
+    q->headline = "Agent Quarantine asks: run this command?";
+    if (c->summary.action == BLOCK)
+        q->headline = "Agent Quarantine blocked this. Let it through once?";
+    else if (!c->self)
+        q->headline = "Agent Quarantine asks: let this command do this?";
+    if (r->path && !equal(approved_path(r, c->verdict.findings), r->path))
+        q->note = concat("A yes covers all of ",
+                         approved_path(r, c->verdict.findings),
+                         ", for this command.");
+}
+
+/* How a verdict of ask or block is settled. For an ask, NOT_ASKED means that
+ * the person is still to be asked. */
+static Resolution resolve_verdict(Case *c) {
+    Resolution answer;
+    Lifetime approved;
+    int is_low_risk;
+
+    if (!can_be_answered(c))
+        return c->summary.action == ASK && !c->obstacle ? DENIED_BY_MODE
+                                                        : NOT_ASKED;
+
+    prepare_question(c);
+    approved = find_approvals(c);
+    answer = c->summary.action == ASK ? take_answer(&c->question, &c->words)
+                                      : NOT_ASKED;
+    if (answer != NOT_ASKED)
+        return answer;
+    if (approved == ALWAYS)
+        return REMEMBERED_ALWAYS;
+
+    /* This is the only thing that lifts a block. It is used up even where it
+     * is not needed, so that none is left for a later run. */
+    if (take_single_approval(c->question.exact))
+        return ALLOWED_BY_CODE;
+    if (c->summary.action == BLOCK)
+        return NOT_ASKED;
+    if (approved == FOR_SESSION)
+        return REMEMBERED_IN_SESSION;
+
+    if (!c->self &&
+        call_of(c->request->from)->denied & BIT(c->verdict.findings->rule)) {
+        c->obstacle = "This was already refused for the same command.";
+        return NOT_ASKED;
+    }
+
+    is_low_risk = summary_of(&c->question.open).risk == LOW;
+    if (is_low_risk && policy.mode == ALLOW)
+        return LOW_RISK_BY_MODE;
+    if (session.asker == ASK_PERSON)
+        return NOT_ASKED;
+    if (is_low_risk && policy.allows_low_risk_unattended)
+        return LOW_RISK_UNATTENDED;
+    return session.asker == ASK_AGENT ? LEFT_TO_AGENT : DENIED_UNATTENDED;
+}
+
+static Outcome outcome_of(const Case *c, Resolution resolution) {
+    if (c->obstacle)
+        return REFUSE;
+    if (c->summary.action == ALLOW)
+        return c->as_empty ? EMPTY_FILE : RUN;
+    if (resolution >= ALLOWED_BY_CODE)
+        return RUN;
+    if (resolution == LEFT_TO_AGENT)
+        return AGENT_ASKS;
+    return c->summary.action == ASK && resolution == NOT_ASKED ? WAIT : REFUSE;
+}
+
+/* The log and the explanation */
+
+static void describe_verdict(Case *c) {
+    const Process *from = c->request->from;
+    Origin origin = c->self ? c->self->origin : from->origin;
+
+    c->summary = summary_of(&c->verdict);
+    c->type =
+        c->request->operation == OP_RUN ? "command_decision" : "file_decision";
+    if (c->request->operation == OP_RUN && !c->self)
+        origin = BENEATH;
+
+    json_add_text(&c->event, "cwd", c->command.cwd);
+    json_add_text(&c->event, "standing", origin_names[origin]);
+    json_add_text(&c->event, "risk", risk_names[c->summary.risk]);
+    json_add_list(&c->event, "rule_ids", c->summary.rule_ids);
+    json_add_list(&c->event, "reasons", c->summary.reasons);
+    json_add_number(&c->event, "parent_id", from->id);
+    if (from->call && (origin == BENEATH || !c->self))
+        json_add_number(&c->event, "call_id", from->call->id);
+}
+
+/* Returns -1 on failure. */
+static int log_decision(Case *c, Resolution resolution, Outcome outcome) {
+    static unsigned long latest_id;
+
+    if (c->self && !session.hook_only) {
+        c->self->id = ++latest_id;
+        json_add_number(&c->event, "id", c->self->id);
+    }
+    json_add_text(&c->event, "action", outcome == REFUSE ? "block" : "allow");
+    if (outcome == REFUSE)
+        c->grants.n = 0;
+
+    session.calls += c->self && c->self->origin == CALL;
+    session.questions += resolution_names[resolution][1] != NULL;
+    return log_lines(
+        decision_lines(c->type, c->event, c->logged, resolution, c->grants));
+}
+
+static const char *why_denied(const Case *c, Resolution resolution) {
+    if (resolution == DENIED_BY_MODE)
+        return "Not approved: the mode is block.\n";
+    if (resolution == DENIED)
+        return format("Not approved: the user denied it%s%s\n",
+                      *c->words ? ", and said: " : ".", printable(c->words));
+    if (resolution != DENIED_UNATTENDED)
+        return "";
     if (session.hook_only)
-        undo_end_all();
+        return "Not approved: a hook has no terminal on which to ask.\n";
+    return format("Not approved: there is no terminal on which to ask.\n"
+                  "For a whole run, the user can give `aq run --allow %s`.\n",
+                  join(c->summary.rule_ids, " --allow "));
 }
 
-static Decision judge_and_settle(Command *c, const char *ticket) {
-    Matter matter = {0};
-    Decision decision;
+static const char *explanation(const Case *c, Resolution resolution) {
+    const char *code = can_be_answered(c) ? store_refusal(&c->question) : NULL;
+    const char *headline = BLOCKED_HEADLINE;
+    const char *advice = why_denied(c, resolution);
 
-    c->request.is_call = c->self.standing == CALL;
-    c->request.watched = session.watches_reads && !c->label;
-    c->verdict = classify(&c->request);
-    weigh(c);
+    if (resolution == LEFT_TO_AGENT)
+        headline = c->question.headline;
+    else if (c->request->operation != OP_RUN)
+        headline = "Agent Quarantine kept a program from a file.";
 
-    matter.verdict = c->verdict;
-    matter.ticket = ticket;
-    matter.obstacle = obstacle_to(c);
-    describe(c, &matter);
-    if (c->self.standing == CALL)
-        undo_end_edits();
-    decision = settle(&matter);
-
-    c->self.id = decision.origin.id;
-    c->self.call = c->self.standing == BENEATH ? c->from->call : c->self.id;
-    decision.origin = c->self;
-
-    if (decision.outcome == PASS || decision.outcome == AGENT_ASKS)
-        keep_for_undo(c, matter.shown);
-    return decision;
+    if (c->obstacle)
+        advice = concat(c->obstacle, "\n", "");
+    if (code) {
+        session.latest_code = keep_text(session.latest_code, code);
+        advice =
+            format("%sThe user can allow it, from a terminal of their own, "
+                   "with: aq allow %s\n",
+                   advice, code);
+    }
+    return concat(explain(&c->summary, headline, shorten(c->logged, MAX_SHOWN)),
+                  *advice ? "\n" : "", advice);
 }
 
-Decision decide(const Request *request, const Origin *from,
-                const char *ticket) {
-    Command c = {0};
+/* The decision */
 
-    if (from->role == ROLE_AGENT && hooked.id && from->agent == hooked.agent)
-        from = &hooked;
-
-    c.request = *request;
-    c.from = from;
-    c.self.agent = from->agent;
-    identify(&c);
-    return judge_and_settle(&c, ticket);
+/* Without the watch, the backup must be made before the command starts. */
+static void start_command(const Case *c) {
+    c->self->command = keep_text(NULL, shorten(c->logged, MAX_SHOWN));
+    start_process(c->self, c->request);
+    if (!session.watches_changes && c->self->origin != OWN)
+        before_unwatched_command(&call_of(c->self)->backup, &c->verdict);
 }
 
-static Decision passed(void) {
+Decision decide(const Request *request) {
+    Resolution resolution = NOT_ASKED;
     Decision decision = {0};
+    Case c = {0};
 
-    decision.outcome = PASS;
-    decision.text = "";
-    return decision;
-}
+    c.request = request;
+    c.command = request->command;
+    if (request->operation == OP_RUN && !request->unreadable) {
+        examine_command(&c);
+    } else if (!examine_file(&c)) {
+        decision.outcome = RUN;
+        return decision;
+    }
 
-/* A tool with nothing to judge, such as one that fetches a page. */
-static Decision only_log(const ToolCall *call) {
-    Decision refused = {0};
-    Event event = {0};
+    describe_verdict(&c);
+    if (c.summary.action != ALLOW)
+        resolution = resolve_verdict(&c);
+    decision.outcome = outcome_of(&c, resolution);
 
-    event.type = EVENT_TOOL_USE;
-    event.command = loggable(call->label);
-    event.cwd = call->cwd;
-    if (log_event(&event) == 0)
-        return passed();
+    if (decision.outcome == WAIT) {
+        decision.question = ask_person(&c.question, c.type, &c.event, c.logged);
+    } else if (log_decision(&c, resolution, decision.outcome) != 0) {
+        c.obstacle = log_failure();
+        decision.outcome = REFUSE;
+    }
 
-    refused.text = log_failure();
-    return refused;
-}
+    if (decision.outcome == REFUSE || decision.outcome == AGENT_ASKS)
+        decision.text = explanation(&c, resolution);
+    session.refusals += decision.outcome == REFUSE;
+    decision.rule = c.verdict.findings->rule;
 
-/* A shell command is left to the session's door, if that will see it. */
-Decision decide_tool_call(const ToolCall *call, const char *ticket) {
-    static const Origin stranger = {0};
-    const Agent *agent = agent_named(call->agent);
-    int door_sees = session.gated || (agent && agent->shims == SEEN_BY_SHIMS);
-    Decision decision;
-    Command c = {0};
-
-    if (call->label && !*call->script)
-        return only_log(call);
-    if (!call->label && !session.hook_only && door_sees)
-        return passed();
-
-    c.request.script = c.script = call->script;
-    c.request.cwd = call->cwd;
-    c.label = call->label;
-    c.from = &stranger;
-    c.self.role = ROLE_CALL;
-    decision = judge_and_settle(&c, ticket);
-
-    if (decision.outcome == PASS && !call->label) {
-        hooked = decision.origin;
-        hooked.role = ROLE_CALL;
-        hooked.agent = agent;
+    if (!c.self) {
+        remember_for_call(&c, resolution, decision.outcome);
+    } else if (decision.outcome == RUN || decision.outcome == AGENT_ASKS) {
+        start_command(&c);
+        decision.process = c.self;
+    } else {
+        release_process(c.self);
     }
     return decision;
 }
 
-/* A command that passed has ended. */
-void note_exit(const Origin *origin, const char *command, int status) {
-    Event event = {0};
+/* For a hook. A tool with nothing to judge, such as one that fetches a page, is
+ * only logged. A shell command is left to the session's backend, if that will
+ * see it. */
+Decision decide_tool_call(const Request *request, const Agent *agent) {
+    int backend_sees_it = session.gated || !(agent->traits & MISSED_BY_SHIMS);
+    Decision decision = {RUN, "", 0, READ_ONLY, NULL};
+    Buf event = {0};
 
-    event.type = EVENT_COMMAND_EXIT;
-    event.command = command;
-    event.id = origin->id;
-    event.exit_status = status;
-    log_event(&event);
+    if (*request->command.script) {
+        if (request->tool || session.hook_only || !backend_sees_it)
+            decision = decide(request);
+        return decision;
+    }
 
-    if (origin->id && origin->id == origin->call)
-        undo_end_call(origin->call);
+    json_add_text(&event, "command", loggable(or_else(request->tool, "")));
+    json_add_text(&event, "cwd", request->command.cwd);
+    if (log_event("tool_use", &event) != 0) {
+        decision.outcome = REFUSE;
+        decision.text = log_failure();
+    }
+    return decision;
 }

@@ -866,11 +866,6 @@ static void moves_away(Target target) {
 static void list_change(Role role, const char *path) {
     const char *top = up_to(path, ANY_FILE);
 
-    struct stat info;
-
-    if (role == APPENDED && is_on_disk(path, &info) && S_ISREG(info.st_mode) &&
-        info.st_size <= 4 * MIB)
-        role = WRITTEN;
     if (role < WRITTEN || at.remote || !is_in_workspace(path) ||
         !is_known(path) || strpbrk(top, GLOBS))
         return;

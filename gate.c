@@ -1,227 +1,674 @@
-/* The exec gate: puts each held exec to the decision, and each held call on a
- * file to the watch. Only a PASS from one of them lets a call go on. */
-#include "doors.h"
+/* The gate: reads from a held call what it asks for, puts that to decide(), and
+ * answers. continue_syscall() is called in one place, in handle(). */
+#include "session.h"
 
 #ifdef HAS_GATE
 
-/* In milliseconds. */
-#define SHORT_WHILE 20
-#define WHILE_HELD 100
-#define LONG_WHILE 500
+/* How long the supervisor may sleep, in milliseconds. */
+#define SOON 20
+#define WHILE_ASKING 100
+#define LATER 500
 
-static Notice *held; /* they wait for a person */
-static int held_count;
-static pid_t admitted;
+/* Flags of renameat2, from linux/fs.h. */
+#define NOREPLACE 1
+#define EXCHANGE 2
 
-/* The wrapped command has been decided on, so its first exec passes. Returns
- * the listener. */
-int gate_admit(pid_t child, const Request *request, const Decision *decision) {
-    admitted = child;
-    add_process(child, request, decision, NULL);
-    return listener;
+/* Most of a build's opens are reads here, where nothing is secret. */
+#define SYSTEM_FILES                                                           \
+    "/usr/include/* /usr/lib/* /usr/lib64/* /lib/* /lib64/* /usr/share/locale/* /etc/ld.so.cache"
+
+/* A system call on files, as up to four requests, all of which must pass. */
+typedef struct {
+    Request requests[4];
+    int count;
+    Request from,
+        to; /* the paths that it names; only a rename or link has both */
+} FileCall;
+
+static Syscall *waiting; /* for a person */
+static int waiting_count;
+static int system_has_changed;
+
+/* Refusing. The explanation goes to the caller's standard error, which is where
+ * its agent looks. Nothing here waits for a reader. */
+
+static ino_t stderr_inode(pid_t thread) {
+    struct stat info;
+
+    return stat(proc_path(thread, "/fd/2"), &info) == 0 ? info.st_ino : 0;
 }
 
-/* A program is known by the name that it was started by, unless that is a name
- * for a descriptor or for the caller's own file. */
-static const char *program_path(const char *text, const CallersPath *path) {
-    if (!*text || one_of(text, "/proc/* /dev/fd/*"))
-        return path->real;
-    return text;
+/* Whether it was closed, or its number has since gone to a file of data. Node
+ * marks the one that it was given close-on-exec. */
+static int has_no_stderr(pid_t thread, long flags) {
+    if (flags < 0)
+        return errno == ENOENT;
+    return (flags & O_ACCMODE) == O_RDONLY ||
+           (flags & O_CLOEXEC &&
+            stderr_inode(thread) != process_behind(thread)->stderr_inode);
 }
+
+/* Closes the descriptor. Returns whether there was one. If it is full, only the
+ * log has the refusal. */
+static int write_now(int fd, const char *text) {
+    size_t len = strnlen(text, PIPE_BUF);
+
+    if (fd < 0)
+        return 0;
+    if (send(fd, text, len, MSG_DONTWAIT) < 0 && errno == ENOTSOCK &&
+        is_ready(fd, POLLOUT, 0))
+        write_all(fd, text, len);
+    return close_after(fd, 1);
+}
+
+/* A pipe or a terminal can be opened anew. A file can too, but unless the
+ * caller appends, it would then write over our words from its own offset. */
+static int write_to_stderr(pid_t thread, const char *text, int even_so) {
+    long flags = proc_number(thread, "/fdinfo/2", "flags", 8);
+    const char *link = proc_path(thread, "/fd/2");
+    struct stat info;
+
+    if (has_no_stderr(thread, flags))
+        return 1;
+    if (stat(link, &info) == 0 &&
+        (!S_ISREG(info.st_mode) || flags & O_APPEND || even_so) &&
+        write_now(open(link, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY),
+                  text))
+        return 1;
+    return write_now(take_descriptor(thread, STDERR_FILENO), text);
+}
+
+/* A hidden process mostly shares its standard error with those above it, of
+ * which the last is `aq run` itself. */
+static void write_nearby(pid_t pid, const char *text) {
+    pid_t last = getppid();
+
+    while (pid > 1 && !write_to_stderr(pid, text, 0) &&
+           !write_to_stderr(pid, text, 1) && pid != last) {
+        pid = (pid_t)proc_number(pid, "/status", "PPid", 10);
+        if (pid == session.supervisor)
+            pid = last;
+    }
+}
+
+/* The text is NULL for a caller that has been told already. */
+static void refuse(const Syscall *call, const char *text, int kills) {
+    int error = call->kind == EXECS ? EPERM : EACCES;
+    int fd = STDERR_FILENO;
+    int is_stopped = 0;
+
+    if (!is_still_held(call))
+        return;
+    if (text && !write_to_stderr(call->thread, text, 0)) {
+        is_stopped = borrow_descriptors(call, -error, &fd, 1);
+        if (!is_stopped || !write_now(fd, text))
+            write_nearby(call->thread, text);
+    }
+
+    if (kills && (is_stopped || is_still_held(call)))
+        kill(call->thread, SIGKILL);
+    if (is_stopped)
+        release_caller(call->thread);
+    else
+        end_syscall(call, -error);
+}
+
+/* Shells and wrappers turn EPERM into status 126. An agent would turn it into
+ * "spawn EPERM" and drop the explanation, so its child is killed instead. */
+static int must_kill(const Request *r) {
+    const char *caller = read_link(AT_FDCWD, proc_path(r->thread, "/exe"));
+    ProgramClass type = program_class(base_name(or_else(caller, "")));
+    const Process *from = r->from;
+
+    if (!caller || type == IS_SHELL || type == IS_WRAPPER ||
+        from->children == WRAPPED ||
+        (from->children == BENEATH &&
+         (!from->shells_are_calls || r->pid == from->pid)))
+        return 0;
+    return !from->agent || !(from->agent->traits & HANGS_ON_KILL);
+}
+
+/* The open succeeds, on a file that has no name. git grep has looked up the
+ * size, and would complain of a short read. */
+static void give_empty_file(const Syscall *call, const Request *r) {
+    int fd = (int)syscall(SYS_memfd_create, "agent-quarantine", 0L);
+    struct stat info = {0};
+    int theirs = -1;
+
+    if (equal(r->from->name, "git"))
+        stat(r->path, &info);
+    if (ftruncate(fd, info.st_size) == 0)
+        theirs = give_descriptor(call, fd, -1);
+    close(fd);
+    end_syscall(call, theirs < 0 ? -EACCES : theirs);
+}
+
+/* From here on, a function that returns RUN or WAIT leaves the call held. With
+ * any other outcome it has answered the call. */
+
+static Request request_of(const Syscall *call, Operation operation) {
+    Request request = {0};
+
+    request.operation = operation;
+    request.thread = call->thread;
+    request.syscall = call->name;
+    return request;
+}
+
+/* The one place where the gate asks for a decision. */
+static Outcome put_to_decision(Syscall *call, Request *r) {
+    Decision decision;
+
+    r->from = process_behind(call->thread);
+    r->pid = process_id(call->thread);
+    r->asker = decimal(call->thread);
+    if (!r->command.cwd)
+        r->command.cwd = or_else(caller_directory(call->thread), "/");
+    if (!is_still_held(call)) /* so what was read may be another's */
+        return REFUSE;
+
+    decision = decide(r);
+    call->question = decision.question;
+    if (decision.process) {
+        decision.process->stderr_inode = stderr_inode(call->thread);
+        track_process(decision.process, call->thread);
+    } else if (decision.outcome == EMPTY_FILE) {
+        give_empty_file(call, r);
+    } else if (decision.outcome == REFUSE && r->operation == OP_RUN &&
+               !r->unreadable) {
+        refuse(call, decision.text, must_kill(r));
+    } else if (decision.outcome == REFUSE) {
+        refuse(call,
+               r->from->explained & BIT(decision.rule) ? NULL : decision.text,
+               0);
+        r->from->explained |= BIT(decision.rule);
+    }
+    return decision.outcome;
+}
+
+/* After reading the caller has failed. For a mistake in the call, the kernel
+ * would give the same error. */
+static Outcome handle_unreadable(Syscall *call) {
+    Request request = request_of(call, call->kind == EXECS ? OP_RUN : OP_READ);
+    int error = errno;
+    long user = proc_number(call->thread, "/status", "Uid", 10);
+
+    if (error == EFAULT || error == E2BIG || error == EBADF) {
+        end_syscall(call, -error);
+        return REFUSE;
+    }
+
+    request.is_other_user = user >= 0 && user != (long)getuid();
+    if (error != EPERM && error != EACCES)
+        request.unreadable = strerror(error);
+    else if (request.is_other_user)
+        request.unreadable =
+            "it runs as another user, and the guard lacks CAP_SYS_PTRACE";
+    else
+        request.unreadable =
+            "it has hidden its memory; `aq run --intercept shims` needs none";
+    return put_to_decision(call, &request);
+}
+
+static PathArgument path_argument(const Syscall *call, Argument which,
+                                  int follows) {
+    PathArgument name = {0};
+
+    name.dir = (int)call->argument[which == PATH ? AT : OLD_AT];
+    name.text = caller_text(call, call->argument[which]);
+    name.follows = follows;
+    return name;
+}
+
+/* Commands */
 
 /* A test suite's ~ is not the user's. Only a shell's script can hold one. */
-static int read_home(const Notice *notice, Request *request) {
+static int read_home(const Syscall *call, Command *command) {
     List environment = {0};
 
-    if (!matches(request->path, "*sh"))
-        return 0;
-    if (caller_texts(notice, notice->argument[ENVP], &environment) != 0)
+    if (matches(command->path, "*sh") &&
+        caller_texts(call, call->argument[ENVP], &environment) != 0)
         return -1;
 
-    while (environment.n) {
+    while (environment.n && !command->home) {
         const char *entry = shift(&environment);
 
-        if (starts_with(entry, "HOME=/") && !request->home)
-            request->home = entry + strlen("HOME=");
+        if (starts_with(entry, "HOME=/"))
+            command->home = entry + strlen("HOME=");
     }
     return 0;
 }
 
-/* Returns -1 if the caller cannot be read, and leaves errno. The path stays
- * NULL if there is no such file. */
-static int read_request(const Notice *notice, Request *request) {
-    PathArgument name = {0};
-    CallersPath path;
+/* Returns -1 if the caller cannot be read. The path stays NULL if there is no
+ * such file. A program is known by the name that it was started by, unless that
+ * is a name for a descriptor or for the caller's own file. */
+static int read_command(const Syscall *call, Command *command) {
+    PathArgument name = path_argument(call, PATH, 1);
+    Request file = request_of(call, OP_RUN);
 
-    name.dir = (int)notice->argument[AT];
-    name.text = caller_text(notice, notice->argument[PATH]);
-    if (!name.text)
+    if (!name.text || resolve_path(name, &file) != 0)
         return -1;
-    if (*name.text != '/' && name.dir == AT_FDCWD)
-        name.cwd = last_known_directory(notice->thread);
-    if (resolve_path(notice->thread, &name, &path) != 0)
-        return -1;
-    if (path.is_missing)
+    if (file.is_missing)
         return 0;
 
-    request->path = program_path(name.text, &path);
-    if (*request->path != '/' && name.dir != AT_FDCWD)
-        request->path = path.written;
-    else if (!strchr(request->path, '/'))
-        request->path = concat("./", request->path, "");
+    command->path = name.text;
+    if (!*name.text || one_of(name.text, "/proc/* /dev/fd/*"))
+        command->path = file.path;
+    else if (*name.text != '/' && name.dir != AT_FDCWD)
+        command->path = file.written;
+    else if (!strchr(name.text, '/'))
+        command->path = concat("./", name.text, "");
 
-    request->cwd = last_known_directory(notice->thread);
-    if (!request->cwd ||
-        caller_texts(notice, notice->argument[ARGV], &request->argv) != 0)
+    command->cwd = caller_directory(call->thread);
+    if (!command->cwd ||
+        caller_texts(call, call->argument[ARGV], &command->argv) != 0)
         return -1;
-    if (!request->argv.n)
-        push(&request->argv, "");
-    return read_home(notice, request);
+    if (!command->argv.n)
+        push(&command->argv, "");
+    return read_home(call, command);
 }
 
-/* Shells and wrappers turn EPERM into status 126. An agent would turn it into
- * "spawn EPERM" and drop the explanation, so its child is killed instead. Only
- * OpenCode would then wait for ever. */
-static Manner manner_for(pid_t thread, const Origin *from) {
-    const char *caller = read_link(AT_FDCWD, proc_path(thread, "/exe"));
-    ProgramClass kind = program_class(base_name(or_else(caller, "")));
-
-    if (from->role == ROLE_CALL || from->role == ROLE_WRAPPER || !caller ||
-        kind == IS_SHELL || kind == IS_WRAPPER ||
-        from->agent == agent_named("opencode"))
-        return BY_ERROR;
-    return BY_KILLING;
-}
-
-static Outcome decide_exec(const Notice *notice, const Request *request) {
+static Outcome handle_exec(Syscall *call) {
     /* After any error, dash tries the next directory of PATH. */
     static struct { unsigned long attempt, when; } refused[16];
-    int slot = notice->thread % COUNT(refused);
-    unsigned long attempt = hash(join(request->argv, " "), notice->thread);
-    Process *parent = process_behind(notice->thread);
-    Decision decision;
+    int slot = call->thread % COUNT(refused);
+    Request request = request_of(call, OP_RUN);
+    Process *from = process_behind(call->thread);
+    unsigned long attempt;
+    Outcome outcome;
 
-    if (!caller_waits(notice) ||
-        (refused[slot].attempt == attempt &&
-         milliseconds() - refused[slot].when < LONG_WHILE)) {
-        refuse_call(notice, NULL, BY_ERROR);
-        return REFUSE;
+    if (from->is_admitted && from->pid == call->thread) {
+        from->is_admitted = 0;
+        return RUN;
     }
-
-    decision = decide(request, &parent->origin, ticket_of(notice));
-    if (decision.outcome == WAIT)
-        return WAIT;
-    if (decision.outcome == PASS) {
-        add_process(notice->thread, request, &decision, parent);
-        return PASS;
-    }
-
-    refuse_call(notice, decision.text,
-                manner_for(notice->thread, &parent->origin));
-    refused[slot].attempt = attempt;
-    refused[slot].when = milliseconds();
-    return REFUSE;
-}
-
-static Outcome gate_exec(const Notice *notice) {
-    Request request = {0};
-
-    if (notice->thread == admitted) {
-        admitted = 0;
-        return PASS;
-    }
-    if (read_request(notice, &request) != 0)
-        return settle_unreadable(notice, errno);
+    if (read_command(call, &request.command) != 0)
+        return handle_unreadable(call);
 
     /* execvp tries each directory of PATH. We answer in the kernel's place, so
      * that a file which appears meanwhile does not run unjudged. */
-    if (!request.path) {
-        fail_call(notice, ENOENT);
+    if (!request.command.path) {
+        end_syscall(call, -ENOENT);
         return REFUSE;
     }
-    return decide_exec(notice, &request);
+
+    attempt = hash(join(request.command.argv, " "), call->thread);
+    if (refused[slot].attempt == attempt &&
+        milliseconds() - refused[slot].when < LATER) {
+        refuse(call, NULL, 0);
+        return REFUSE;
+    }
+
+    if (from->children != BENEATH || from->shells_are_calls)
+        sweep_processes(); /* so that earlier calls end before this one begins
+                            */
+    outcome = put_to_decision(call, &request);
+    if (outcome == REFUSE) {
+        refused[slot].attempt = attempt;
+        refused[slot].when = milliseconds();
+    }
+    return outcome;
 }
 
-static Outcome outcome_for(const Notice *notice) {
-    switch (notice->act) {
-    case STARTS:
-        return gate_exec(notice);
-    case REMOUNTS:
-        expect_other_views();
-        return PASS;
-    case HIDES:
-        look_before_hiding(notice);
-        return PASS;
-    default:
-        return watch_file(notice);
+/* Files. The functions that read a call return -1 if the caller cannot be read.
+ * What is bound to fail makes no request. */
+
+static void add_request(FileCall *files, Operation operation,
+                        const Request *path) {
+    if (operation == OP_READ &&
+        !(session.watches_reads && is_about_secret(path)))
+        return;
+    files->requests[files->count] = *path;
+    files->requests[files->count++].operation = operation;
+}
+
+static int read_path(const Syscall *call, Argument which, int follows,
+                     Request *path) {
+    PathArgument name = path_argument(call, which, follows);
+
+    return name.text ? resolve_path(name, path) : -1;
+}
+
+/* Such a path needs no resolving, while nobody can have put a link there. */
+static int is_system_file(const char *path) {
+    return *path == '/' && !mounts_differ && !system_has_changed &&
+           one_of(path, SYSTEM_FILES) && !strstr(path, "/.") &&
+           !policy.sensitive_paths.n && !is_sensitive(path);
+}
+
+/* To open a directory shows only names, and a process knows its own
+ * environment. */
+static int shows_nothing(const Request *r) {
+    return is_directory(r->path) || equal(r->path, "/proc/self/environ") ||
+           equal(r->path, proc_path(process_id(r->thread), "/environ"));
+}
+
+static int read_open(const Syscall *call, FileCall *files) {
+    struct open_how how = {0, 0, 0};
+    PathArgument name = path_argument(call, PATH, 1);
+    const Request *path = &files->to;
+    int flags, mode, must_be_new;
+
+    how.flags = call->argument[FLAGS];
+    if (!name.text || (call->argument[STRUCTURE] &&
+                       read_memory(call->thread, call->argument[STRUCTURE],
+                                   &how, sizeof how) != 0))
+        return -1;
+
+    flags = (int)how.flags;
+    mode = flags & O_ACCMODE;
+    must_be_new = flags & O_CREAT && flags & O_EXCL;
+    name.follows = !(flags & O_NOFOLLOW) && !must_be_new;
+    name.dir_is_root = (how.resolve & RESOLVE_IN_ROOT) != 0;
+    if (flags & OPENS_NO_FILE ||
+        (!(flags & OPENS_TO_CHANGE) && !name.dir_is_root &&
+         is_system_file(name.text)))
+        return 0;
+    if (resolve_path(name, &files->to) != 0)
+        return -1;
+
+    if (path->is_missing && flags & O_CREAT)
+        add_request(files, OP_CREATE, path);
+    if (path->is_missing || must_be_new)
+        return 0;
+
+    if (mode != O_WRONLY && !(flags & O_TRUNC))
+        add_request(files, OP_READ, path);
+    if (files->count && shows_nothing(path))
+        files->count = 0;
+
+    if (flags & O_TRUNC || (mode != O_RDONLY && !(flags & O_APPEND)))
+        add_request(files, OP_OVERWRITE, path);
+    else if (mode != O_RDONLY)
+        add_request(files, OP_APPEND, path);
+    return 0;
+}
+
+/* A file that was opened to append can still be cut. Any other was judged when
+ * it was opened. */
+static int read_shortening(const Syscall *call, FileCall *files) {
+    int fd = (int)call->argument[AT];
+    long flags = proc_number(call->thread, concat("/fdinfo/", decimal(fd), ""),
+                             "flags", 8);
+    const char *path = caller_file(call->thread, fd);
+    struct stat info;
+
+    if (!path)
+        return -1;
+    files->to.path = files->to.written = path;
+    if (flags & O_APPEND && lstat(path, &info) == 0 &&
+        (uint64_t)info.st_size > call->argument[LENGTH])
+        add_request(files, OP_OVERWRITE, &files->to);
+    return 0;
+}
+
+/* A secret that gets an ordinary name can be read by that name. */
+static void add_new_name(FileCall *files, const Request *from,
+                         const Request *to) {
+    if (is_sensitive(from->path) && !is_sensitive(to->path))
+        add_request(files, OP_READ, from);
+}
+
+static int read_two_paths(const Syscall *call, FileCall *files) {
+    int flags = (int)call->argument[FLAGS];
+    int is_link = call->kind == LINKS;
+    const Request *from = &files->from, *to = &files->to;
+
+    if (read_path(call, OLD_PATH, is_link && flags & AT_SYMLINK_FOLLOW,
+                  &files->from) != 0 ||
+        read_path(call, PATH, 0, &files->to) != 0)
+        return -1;
+    if ((!is_link && from->is_missing) ||
+        ((is_link || flags & NOREPLACE) && !to->is_missing))
+        return 0;
+
+    add_new_name(files, from, to);
+    if (is_link) {
+        add_request(files, OP_CREATE, to);
+        return 0;
+    }
+
+    if (flags & EXCHANGE)
+        add_new_name(files, to, from);
+    add_request(files, OP_MOVE, from);
+    add_request(files, flags & EXCHANGE ? OP_MOVE : OP_REPLACE, to);
+    return 0;
+}
+
+static int read_one_path(const Syscall *call, FileCall *files) {
+    const Request *path = &files->to;
+
+    if (read_path(call, PATH, call->kind == TRUNCATES, &files->to) != 0)
+        return -1;
+
+    if (!path->is_missing && call->kind == TRUNCATES)
+        add_request(files, OP_OVERWRITE, path);
+    else if (!path->is_missing && call->kind == REMOVES)
+        add_request(files, OP_REMOVE, path);
+    else if (path->is_missing && call->kind != REMOVES)
+        add_request(files, call->kind == MAKES_DIR ? OP_MAKE_DIR : OP_CREATE,
+                    path);
+    return 0;
+}
+
+static int read_file_call(const Syscall *call, FileCall *files) {
+    files->count = 0;
+    files->from = files->to = request_of(call, OP_READ);
+
+    if (call->kind == OPENS)
+        return read_open(call, files);
+    if (call->kind == SHORTENS)
+        return read_shortening(call, files);
+    if (call->kind == RENAMES || call->kind == LINKS)
+        return read_two_paths(call, files);
+    return read_one_path(call, files);
+}
+
+/* The last request of a call is its change, if it makes one. */
+static void back_up(const Syscall *call, const FileCall *files) {
+    const Request *last = &files->requests[files->count - 1];
+    Backup *backup = &call_of(last->from)->backup;
+
+    system_has_changed |= one_of(last->path, SYSTEM_FILES);
+    if (call->kind == LINKS)
+        before_link(backup, files->from.path, last->path);
+    else if (last->operation == OP_MOVE)
+        before_exchange(backup, files->from.path, last->path);
+    else if (last->operation == OP_REPLACE)
+        before_rename(backup, files->from.path, last->path);
+    else
+        before_change(backup, last->operation, last->path, last->pid);
+}
+
+static Outcome handle_files(Syscall *call) {
+    FileCall files;
+    int i;
+
+    if (read_file_call(call, &files) != 0)
+        return handle_unreadable(call);
+
+    for (i = 0; i < files.count; i++) {
+        Outcome outcome = put_to_decision(call, &files.requests[i]);
+
+        if (outcome != RUN)
+            return outcome;
+    }
+    if (files.count && files.requests[files.count - 1].operation != OP_READ)
+        back_up(call, &files);
+    return RUN;
+}
+
+/* A signal that comes before we have received a held call fails it with EINTR,
+ * unless its handler has SA_RESTART. No program expects that of an open, and
+ * SIGCHLD comes often. The flags follow the handler in the kernel's structure.
+ */
+static void add_restart_flag(const Syscall *call) {
+    uint64_t address = call->argument[STRUCTURE] + (call->is_32_bit ? 4 : 8);
+    uint32_t flags;
+
+    if (call->argument[STRUCTURE] &&
+        read_memory(call->thread, address, &flags, sizeof flags) == 0 &&
+        is_still_held(call)) {
+        flags |= SA_RESTART;
+        write_memory(call->thread, address, &flags, sizeof flags);
     }
 }
 
-/* Returns whether the call must wait. */
-static int handle(const Notice *notice) {
+/* Returns whether the call must wait for a person. */
+static int handle(Syscall *call) {
     Mark mark = arena_mark();
-    Outcome outcome = outcome_for(notice);
+    Outcome outcome = RUN;
 
-    if (outcome == PASS)
-        let_call_go(notice);
+    if (call->kind == EXECS)
+        outcome = handle_exec(call);
+    else if (call->kind == REMOUNTS)
+        mounts_differ = 1;
+    else if (call->kind == HIDES)
+        look_before_hiding(call->thread);
+    else if (call->kind == SETS_HANDLER)
+        add_restart_flag(call);
+    else
+        outcome = handle_files(call);
+
+    if (outcome == RUN)
+        continue_syscall(call);
     arena_release(mark);
     return outcome == WAIT;
 }
 
 /* A call is judged again only once its answer, or its turn, has come. */
-static void tend_held(void) {
-    int kept = 0;
-    int i;
+static void tend_waiting(void) {
+    int i, kept = 0;
 
-    for (i = 0; i < held_count; i++)
-        if (still_waits(ticket_of(&held[i])) || handle(&held[i]))
-            held[kept++] = held[i];
-    held_count = kept;
+    for (i = 0; i < waiting_count; i++) {
+        Syscall *call = &waiting[i];
+        const char *asker = decimal(call->thread);
+
+        if (!is_still_held(call))
+            drop_question(asker, ABANDONED);
+        else if (still_waits(asker, call->question) || handle(call))
+            waiting[kept++] = *call;
+    }
+    waiting_count = kept;
 }
 
-/* Takes note of the callers and the processes that have gone. */
-void gate_sweep(void) {
-    int kept = 0;
-    int i;
-
-    for (i = 0; i < held_count; i++) {
-        if (caller_waits(&held[i]))
-            held[kept++] = held[i];
-        else
-            abandon_question(ticket_of(&held[i]));
-    }
-    held_count = kept;
-    sweep_processes();
+/* Takes note of the callers and the processes that have gone. Returns how many
+ * processes are left. */
+int sweep_gate(void) {
+    tend_waiting();
+    return sweep_processes();
 }
 
 /* One turn of the supervisor's loop. Returns how long the next may be put off:
- * exits are looked for soon after the last call, and then ever less often. */
-int gate_serve(int notified) {
+ * exits are looked for soon after the last call, and then less often. */
+int serve_gate(int is_readable) {
     static unsigned long last_call, last_sweep;
+    static int process_count;
     unsigned long now = milliseconds();
-    int is_time = now - last_sweep >= SHORT_WHILE;
-    Notice notice;
+    Syscall call;
 
-    if (is_time) {
-        gate_sweep();
+    if (!is_readable || now - last_sweep >= SOON) {
+        process_count = sweep_gate();
         last_sweep = now;
     }
-    if (is_time || !notified)
-        tend_held();
 
-    if (notified && receive_notice(&notice)) {
+    if (is_readable && receive_syscall(&call)) {
         last_call = now;
-        if (handle(&notice)) {
-            held = keep(held, (held_count + 1) * sizeof *held);
-            held[held_count++] = notice;
+        if (handle(&call)) {
+            waiting = keep(waiting, (waiting_count + 1) * sizeof call);
+            waiting[waiting_count++] = call;
         }
     }
 
-    if (held_count)
-        return WHILE_HELD;
-    if (count_processes() <= 1)
-        return -1;
-    return now - last_call < LONG_WHILE ? SHORT_WHILE : LONG_WHILE;
+    if (waiting_count)
+        return WHILE_ASKING;
+    if (now - last_call < LATER)
+        return SOON;
+    return process_count > 1 ? LATER : -1;
+}
+
+/* Setting up. After a fork the child calls enter_gate(), and its parent
+ * open_gate(), each with its end of a socket pair. */
+
+void enter_gate(int socket) {
+    char go = 0;
+    int fd;
+
+    if (read(socket, &go, 1) != 1 || !go)
+        return;
+
+    fd = install_filter();
+    kernel.error = fd < 0 ? errno : 0;
+    write_all(socket, (const char *)&kernel, sizeof kernel);
+    if (fd >= 0)
+        close_after(fd, send_descriptor(socket, fd));
+}
+
+/* A filter cannot be taken off, so first see that callers can be read. The
+ * child is a copy of us. */
+static const char *why_unreadable(pid_t child) {
+    Kernel copy;
+
+    if (read_memory(child, (uintptr_t)&kernel, &copy, sizeof copy) != 0)
+        return "no process may read another's arguments here; the cause is "
+               "kernel.yama.ptrace_scope, or a container's seccomp profile, as in Docker 20.10";
+
+    /* It may be that of another namespace of process ids. */
+    if (!equal(read_link(AT_FDCWD, "/proc/self"), decimal(getpid())) ||
+        !caller_file(child, AT_FDCWD))
+        return "/proc does not show this session's processes";
+
+    /* Letting a held call go on came with 5.5, and cannot be tried. */
+    if (syscall(NR_OPENAT2, 0L, 0L, 0L, 0L) < 0 && errno == ENOSYS)
+        return "it needs Linux 5.6 with seccomp notifications, which gVisor lacks";
+    return NULL;
+}
+
+/* Returns why there is no gate, or NULL. */
+const char *open_gate(pid_t child, int socket, Watch *watch) {
+    const char *cause =
+        policy.intercept == INTERCEPT_SHIMS ? "" : why_unreadable(child);
+    char go = (char)!cause;
+
+    write_all(socket, &go, 1);
+    if (cause)
+        return cause;
+
+    must(read(socket, &kernel, sizeof kernel) == sizeof kernel, "start",
+         "a process");
+    if (kernel.error == EBUSY)
+        return "another program already holds these calls, as WSL2 does for mirrored networking";
+    if (kernel.error == EINVAL)
+        return "the kernel has no seccomp notifications, as under gVisor";
+    if (kernel.error)
+        return strerror(kernel.error);
+
+    receive_descriptors(socket, &listener, 1);
+    errno = EMFILE;
+    must(listener >= 0, "open", "the exec gate");
+    session.no_setuid = kernel.no_setuid;
+    *watch = kernel.watch;
+    return NULL;
+}
+
+/* The wrapped command has been decided on, so its first exec passes. Returns
+ * the listener. */
+int admit_to_gate(Process *process, pid_t child) {
+    track_process(process, child);
+    process->old_image = 0;
+    process->is_admitted = 1;
+    process->stderr_inode = stderr_inode(child);
+    return listener;
+}
+
+#else
+
+void enter_gate(int socket) {
+    (void)socket;
+}
+
+const char *open_gate(pid_t child, int socket, Watch *watch) {
+    (void)child, (void)socket, (void)watch;
+    return "it needs Linux on x86-64 or AArch64";
 }
 
 #endif

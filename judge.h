@@ -19,7 +19,7 @@ typedef struct {
     int is_call;
     int watched;            /* the watch will see each file that it opens */
     unsigned long max_work; /* a lower limit of work, or 0 */
-} Request;
+} Command;
 
 /* What sets one finding apart from others of its rule. */
 enum {
@@ -69,7 +69,7 @@ typedef enum {
 
 #define ELEVATORS "sudo doas su pkexec runuser"
 
-Verdict classify(const Request *request);
+Verdict classify(const Command *request);
 Verdict judge_access(RuleId rule, const char *path, const char *program);
 Action action_of(const Verdict *verdict); /* the strictest of its findings */
 const char *shell_script(List argv);      /* of sh -c SCRIPT, or NULL */
@@ -343,7 +343,7 @@ typedef struct {
 } Position;
 
 typedef struct {
-    const Request *request;
+    const Command *request;
     Verdict verdict;
     const Binding *bindings;
     List secrets;              /* the secret variables that were expanded */

@@ -1,7 +1,7 @@
 /* The YAML that people type: block and flow lists and maps, both kinds of
  * quotes, comments. Anything else is an error that names its line and cause,
  * never a guess. */
-#include "formats.h"
+#include "util.h"
 
 #define MAX_KEYS 1000
 #define NO_COLUMN (-1) /* the document has ended */

@@ -1,6 +1,6 @@
 /* The seccomp filter, which holds a system call until the supervisor answers,
- * and the kernel's calls for hearing of one and answering it. */
-#include "doors.h"
+ * and the kernel's interface for receiving such a call and answering it. */
+#include "session.h"
 
 #ifdef HAS_GATE
 
@@ -58,12 +58,14 @@ struct seccomp_notif_addfd {
 #define SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP 1L
 #define SECCOMP_IOCTL_NOTIF_RECV _IOWR('!', 0, struct seccomp_notif)
 #define SECCOMP_IOCTL_NOTIF_SEND _IOWR('!', 1, struct seccomp_notif_resp)
-#define SECCOMP_IOCTL_NOTIF_ID_VALID                                           \
-    _IOR('!', 2, uint64_t) /* as 5.6 has it                                    \
-                            */
+/* As Linux 5.6 has it. Later kernels take this spelling too. */
+#define SECCOMP_IOCTL_NOTIF_ID_VALID _IOR('!', 2, uint64_t)
 #define SECCOMP_IOCTL_NOTIF_ADDFD _IOW('!', 3, struct seccomp_notif_addfd)
 #define SECCOMP_IOCTL_NOTIF_SET_FLAGS _IOW('!', 4, uint64_t)
 
+#define SECCOMP_ADDFD_FLAG_SETFD 1U
+
+#define FALLOC_FL_KEEP_SIZE 1U
 #define X32_SYSCALL_BIT 0x40000000U
 #define MAX_STEPS 512
 
@@ -72,14 +74,14 @@ typedef enum { X86_64, I386, AARCH64, ARM } Abi;
 
 #ifdef __x86_64__
 #define NATIVE X86_64
-#define NARROW I386
+#define ABI_32 I386
 #define AUDIT_ARCH_NATIVE 0xc000003eU
-#define AUDIT_ARCH_NARROW 0x40000003U
+#define AUDIT_ARCH_32 0x40000003U
 #else
 #define NATIVE AARCH64
-#define NARROW ARM
+#define ABI_32 ARM
 #define AUDIT_ARCH_NATIVE 0xc00000b7U
-#define AUDIT_ARCH_NARROW 0x40000028U
+#define AUDIT_ARCH_32 0x40000028U
 #endif
 
 #define NONE (-1)
@@ -87,23 +89,26 @@ typedef enum { X86_64, I386, AARCH64, ARM } Abi;
 typedef struct {
     const char *name;
     short number[4];
-    char act;          /* an Act */
+    SyscallKind kind;
     char arguments[5]; /* an Argument for each, in the call's order */
-} SystemCall;
+} HeldSyscall;
 
 /* clang-format off */
-static const SystemCall system_calls[] = {
+static const HeldSyscall syscalls[] = {
     /*            x86-64  i386 AArch64 Arm */
-    {"execve",      { 59,   11,  221,  11}, STARTS,    {PATH, ARGV, ENVP}},
-    {"execveat",    {322,  358,  281, 387}, STARTS,    {AT, PATH, ARGV, ENVP}},
+    {"execve",      { 59,   11,  221,  11}, EXECS,     {PATH, ARGV, ENVP}},
+    {"execveat",    {322,  358,  281, 387}, EXECS,     {AT, PATH, ARGV, ENVP}},
 
     {"openat",      {257,  295,   56, 322}, OPENS,     {AT, PATH, FLAGS}},
     {"open",        {  2,    5, NONE,   5}, OPENS,     {PATH, FLAGS}},
-    {"openat2",     {437,  437,  437, 437}, OPENS,     {AT, PATH, OPEN_HOW}},
+    {"openat2",     {437,  437,  437, 437}, OPENS,     {AT, PATH, STRUCTURE}},
     {"creat",       { 85,    8, NONE,   8}, TRUNCATES, {PATH}},
     {"truncate",    { 76,   92,   45,  92}, TRUNCATES, {PATH}},
     {"truncate64",  {NONE, 193, NONE, 193}, TRUNCATES, {PATH}},
-    {"unlinkat",    {263,  301,   35, 328}, REMOVES,   {AT, PATH}},
+    {"ftruncate",   { 77,   93,   46,  93}, SHORTENS,  {AT, LENGTH}},
+    {"ftruncate64", {NONE, 194, NONE, 194}, SHORTENS,  {AT}},
+    {"fallocate",   {285,  324,   47, 352}, SHORTENS,  {AT, FLAGS}},
+{"unlinkat",    {263,  301,   35, 328}, REMOVES,   {AT, PATH}},
     {"unlink",      { 87,   10, NONE,  10}, REMOVES,   {PATH}},
     {"rmdir",       { 84,   40, NONE,  40}, REMOVES,   {PATH}},
     {"rename",      { 82,   38, NONE,  38}, RENAMES,   {OLD_PATH, PATH}},
@@ -129,7 +134,8 @@ static const SystemCall system_calls[] = {
     {"umount2",     {166,   52,   39,  52}, REMOUNTS,  {UNUSED}},
     {"setns",       {308,  346,  268, 375}, REMOUNTS,  {UNUSED}},
 
-    {"prctl",       {157,  172,  167, 172}, HIDES,     {FLAGS}}};
+    {"prctl",       {157,  172,  167, 172}, HIDES,     {FLAGS}},
+    {"rt_sigaction", {13,  174,  134, 174}, SETS_HANDLER, {FLAGS, STRUCTURE}}};
 /* clang-format on */
 
 typedef struct {
@@ -179,7 +185,7 @@ static void end_if(Filter *filter, int begun) {
 
 /* Loads the call's flags, if it has any in a register. Every machine here is
  * little-endian, so their low half comes first. */
-static int load_flags(Filter *filter, const SystemCall *call) {
+static int load_flags(Filter *filter, const HeldSyscall *call) {
     int i;
 
     for (i = 0; i < COUNT(call->arguments); i++) {
@@ -192,27 +198,32 @@ static int load_flags(Filter *filter, const SystemCall *call) {
     return 0;
 }
 
-static void add_call(Filter *filter, const SystemCall *call, Watch watch) {
-    if (call->act == BYPASSES) {
+static void add_call(Filter *filter, const HeldSyscall *call, Watch watch) {
+    if (call->kind == BYPASSES) {
         /* It opens files unseen. Its users fall back, as on an old kernel. */
         give(filter, SECCOMP_RET_ERRNO | ENOSYS);
         return;
     }
 
-    if (call->act == HIDES && load_flags(filter, call))
-        give_unless(filter, BPF_JEQ, PR_SET_DUMPABLE, SECCOMP_RET_ALLOW);
-
-    if (call->act == OPENS && load_flags(filter, call)) {
-        give_if(filter, BPF_JSET, OPENS_NO_FILE, SECCOMP_RET_ALLOW);
-        if (watch == WATCH_CHANGES)
+    if (load_flags(filter, call)) {
+        if (call->kind == HIDES)
+            give_unless(filter, BPF_JEQ, PR_SET_DUMPABLE, SECCOMP_RET_ALLOW);
+        if (call->kind == SETS_HANDLER)
+            give_unless(filter, BPF_JEQ, SIGCHLD, SECCOMP_RET_ALLOW);
+        if (call->kind == SHORTENS) /* to reserve room loses nothing */
+            give_unless(filter, BPF_JSET, ~FALLOC_FL_KEEP_SIZE,
+                        SECCOMP_RET_ALLOW);
+        if (call->kind == OPENS)
+            give_if(filter, BPF_JSET, OPENS_NO_FILE, SECCOMP_RET_ALLOW);
+        if (call->kind == OPENS && watch == WATCH_CHANGES)
             give_unless(filter, BPF_JSET, OPENS_TO_CHANGE, SECCOMP_RET_ALLOW);
     }
     give(filter, SECCOMP_RET_USER_NOTIF);
 }
 
-static int is_wanted(Act act, Watch watch) {
-    return watch != WATCH_OFF || act == STARTS || act == REMOUNTS ||
-           act == HIDES;
+static int is_wanted(SyscallKind kind, Watch watch) {
+    return watch != WATCH_OFF || kind == EXECS || kind == REMOUNTS ||
+           kind == HIDES;
 }
 
 static void add_abi(Filter *filter, Abi abi, uint32_t arch, Watch watch) {
@@ -223,10 +234,10 @@ static void add_abi(Filter *filter, Abi abi, uint32_t arch, Watch watch) {
     if (abi == X86_64) /* x32 has the same arch, and numbers of its own */
         give_if(filter, BPF_JGE, X32_SYSCALL_BIT, SECCOMP_RET_ERRNO | EPERM);
 
-    for (i = 0; i < COUNT(system_calls); i++) {
-        const SystemCall *call = &system_calls[i];
+    for (i = 0; i < COUNT(syscalls); i++) {
+        const HeldSyscall *call = &syscalls[i];
 
-        if (call->number[abi] != NONE && is_wanted((Act)call->act, watch)) {
+        if (call->number[abi] != NONE && is_wanted(call->kind, watch)) {
             int this_call = begin_if(filter, call->number[abi]);
 
             add_call(filter, call, watch);
@@ -253,14 +264,16 @@ static int install(const Filter *filter) {
 
 /* Caller and supervisor then take turns on one CPU, which makes a held call
  * several times cheaper. */
-static int take_turns(int fd) {
+static int wake_synchronously(int fd) {
     return control(fd, SECCOMP_IOCTL_NOTIF_SET_FLAGS,
                    SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP) == 0;
 }
 
 /* A filter cannot be taken off, so one that holds nothing finds out what the
- * kernel can do. Returns -1 if it can hold no call at all. */
-int try_filter(void) {
+ * kernel can do. To hold every read without a synchronous wake-up would make
+ * builds several times slower. And where a signal cuts a held call short, opens
+ * would fail. Returns -1 if it can hold no call at all. */
+static int probe_kernel(void) {
     Filter filter;
     int fd;
 
@@ -282,111 +295,112 @@ int try_filter(void) {
     if (fd < 0)
         return -1;
 
-    kernel.takes_turns = take_turns(fd);
-    close(fd); /* a process can have one listener only */
-    return 0;
+    if (!wake_synchronously(fd))
+        kernel.watch = kernel.holds_through_signals ? WATCH_CHANGES : WATCH_OFF;
+    if (policy.watch > kernel.watch)
+        kernel.watch = policy.watch;
+    return close(fd); /* a process can have one listener only */
 }
 
 /* For this process and all that it starts. Returns the listener, or -1. */
-int install_filter(Watch watch) {
+int install_filter(void) {
     Filter filter;
+    int fd;
+
+    if (probe_kernel() != 0)
+        return -1;
 
     filter.count = 0;
     load(&filter, offsetof(struct seccomp_data, arch));
-    add_abi(&filter, NATIVE, AUDIT_ARCH_NATIVE, watch);
-    add_abi(&filter, NARROW, AUDIT_ARCH_NARROW, watch);
+    add_abi(&filter, NATIVE, AUDIT_ARCH_NATIVE, kernel.watch);
+    add_abi(&filter, ABI_32, AUDIT_ARCH_32, kernel.watch);
     give(&filter, SECCOMP_RET_ERRNO | EPERM);
-    return install(&filter);
+
+    fd = install(&filter);
+    if (fd >= 0)
+        wake_synchronously(fd);
+    return fd;
 }
 
-void listen_on(int fd) {
-    listener = fd;
-    take_turns(fd);
-}
-
-static void describe(Notice *notice, const struct seccomp_data *data) {
-    Abi abi = notice->is_narrow ? NARROW : NATIVE;
-    const SystemCall *call = system_calls;
+static void describe(Syscall *call, const struct seccomp_data *data) {
+    Abi abi = call->is_32_bit ? ABI_32 : NATIVE;
+    const HeldSyscall *row = syscalls;
     int i;
 
-    while (call->number[abi] != data->nr) /* the filter holds no other */
-        call++;
-    notice->name = call->name;
-    notice->act = (Act)call->act;
+    while (row->number[abi] != data->nr) /* the filter holds no other */
+        row++;
+    call->name = row->name;
+    call->kind = row->kind;
 
-    notice->argument[AT] = (uint64_t)AT_FDCWD;
-    notice->argument[OLD_AT] = (uint64_t)AT_FDCWD;
-    for (i = 0; i < COUNT(call->arguments); i++) {
+    call->argument[AT] = (uint64_t)AT_FDCWD;
+    call->argument[OLD_AT] = (uint64_t)AT_FDCWD;
+    for (i = 0; i < COUNT(row->arguments); i++) {
         uint64_t value = data->args[i];
 
-        if (notice->is_narrow) /* the kernel ignores the upper half */
+        if (call->is_32_bit) /* the kernel ignores the upper half */
             value = (uint32_t)value;
-        notice->argument[(int)call->arguments[i]] = value;
+        call->argument[(int)row->arguments[i]] = value;
     }
 }
 
 /* Returns 0 if the caller has been interrupted meanwhile. */
-int receive_notice(Notice *notice) {
+int receive_syscall(Syscall *call) {
     struct seccomp_notif received;
 
     memset(&received, 0, sizeof received); /* as the kernel demands */
     if (control(listener, SECCOMP_IOCTL_NOTIF_RECV, &received) != 0)
         return 0;
 
-    memset(notice, 0, sizeof *notice);
-    notice->id = received.id;
-    notice->thread = (pid_t)received.pid;
-    notice->is_narrow = received.data.arch != AUDIT_ARCH_NATIVE;
-    describe(notice, &received.data);
+    memset(call, 0, sizeof *call);
+    call->id = received.id;
+    call->thread = (pid_t)received.pid;
+    call->is_32_bit = received.data.arch != AUDIT_ARCH_NATIVE;
+    describe(call, &received.data);
     return 1;
 }
 
-/* Only while it is does the thread's id still name the caller. */
-int caller_waits(const Notice *notice) {
-    return control(listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &notice->id) == 0;
+/* A thread id can be reused, so what was read of it counts only if this holds.
+ */
+int is_still_held(const Syscall *call) {
+    return control(listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->id) == 0;
 }
 
-static void answer(const Notice *notice, int value, int error, uint32_t flags) {
+static void answer(const Syscall *call, int result, uint32_t flags) {
     struct seccomp_notif_resp response;
 
-    response.id = notice->id;
-    response.val = value;
-    response.error = -error;
+    response.id = call->id;
+    response.val = result < 0 ? 0 : result;
+    response.error = result < 0 ? result : 0;
     response.flags = flags;
     control(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }
 
 /* The one way in which a held call is carried out. */
-void let_call_go(const Notice *notice) {
-    answer(notice, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE);
+void continue_syscall(const Syscall *call) {
+    answer(call, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE);
 }
 
-void fail_call(const Notice *notice, int error) {
-    answer(notice, 0, error, 0);
+/* It returns this, or fails with it if it is a negative errno, and does
+ * nothing. */
+void end_syscall(const Syscall *call, int result) {
+    answer(call, result, 0);
 }
 
-void end_call_with(const Notice *notice, int result) {
-    answer(notice, result, 0, 0);
-}
-
-/* Opens in the caller a file that has no name, and holds this text and then
- * zeros up to the size. Returns the caller's descriptor for it, or -1. */
-int hand_over(const Notice *notice, const char *text, off_t size) {
+/* Gives the caller a copy of our descriptor under that number or, for -1, under
+ * a free one that is closed at an exec. Returns its number there, or -1. */
+int give_descriptor(const Syscall *call, int fd, int number) {
     struct seccomp_notif_addfd request;
-    int fd = (int)syscall(SYS_memfd_create, "agent-quarantine", 0L);
-    int theirs = -1;
-
-    if (fd < 0)
-        return -1;
 
     memset(&request, 0, sizeof request);
-    request.id = notice->id;
+    request.id = call->id;
     request.srcfd = (uint32_t)fd;
-    request.newfd_flags = O_CLOEXEC;
-    if (ftruncate(fd, size) == 0 && pwrite(fd, text, strlen(text), 0) >= 0)
-        theirs = (int)control(listener, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
-    close(fd);
-    return theirs;
+    if (number < 0) {
+        request.newfd_flags = O_CLOEXEC;
+    } else {
+        request.flags = SECCOMP_ADDFD_FLAG_SETFD;
+        request.newfd = (uint32_t)number;
+    }
+    return (int)control(listener, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
 }
 
 #endif

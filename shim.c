@@ -1,21 +1,406 @@
-/* The shim door: this program under another's name, first on PATH. It asks the
- * supervisor, then runs the real program and reports its status. */
-#include "doors.h"
+/* Shims: this program under another's name, first on PATH. A shim asks the
+ * supervisor, then runs the real program and reports its status. A hook inside
+ * a session asks in the same way.
+ *
+ * Agents' sandboxes forbid connect() and mkfifo(), so a channel is a pair of
+ * FIFOs that the supervisor made. One client at a time uses it, under a lock.
+ */
+#include "session.h"
 
 #ifdef __linux__
 #include <sys/auxv.h>
 #endif
 
+/* Sandboxes have process ids of their own, so a process names its record by a
+ * token, which only the supervisor can issue. */
+#define TOKEN_VARIABLE "AQ_STANDING"
+
+#define MAX_REPLY 6000
+#define MAX_WAIT_MS 10000 /* for a free channel */
+
 /* They count the programs that $SHELL runs on the way to the one they debug. */
 #define DEBUGGERS "gdb lldb"
 
-static pid_t child;
+typedef enum { ASKS_TO_RUN = 1, ASKS_FOR_TOOL, REPORTS_EXIT } Query;
+
+/* The fields of each message. A reply begins with its query's ASKER. */
+enum { ASKER, KIND, TOKEN, QUESTION, CWD, COMMON_FIELDS };
+enum { RUN_HOME = COMMON_FIELDS, RUN_PATH, RUN_ARGV };
+enum { TOOL_AGENT = COMMON_FIELDS, TOOL_NAME, TOOL_SCRIPT };
+enum { EXIT_STATUS = COMMON_FIELDS };
+enum { REPLY_OUTCOME = ASKER + 1, REPLY_QUESTION, REPLY_TEXT, REPLY_TOKEN };
+
+typedef struct Token {
+    char *text;
+    Process *process;
+    int starts_nothing; /* so nobody needs it after its exit */
+    struct Token *next;
+} Token;
+
+static Token *tokens; /* the one that was last used comes first */
+static Inbox queries[CHANNELS];
+static int replies[CHANNELS];
+
+/* The supervisor's end */
+
+/* We hold both ends, so a client sees end-of-file only when we have died. */
+static int make_fifo(const char *dir, const char *name) {
+    const char *path = absolute(dir, name);
+    int fd = mkfifo(path, 0600) == 0
+                 ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC)
+                 : -1;
+
+    must(fd >= 0, "make", path);
+    return fd;
+}
+
+static const char *channel_in(const char *session_dir, int number) {
+    return concat(session_dir, "/channel/", decimal(number));
+}
+
+/* Fills in what to poll for. */
+void open_channels(const char *session_dir, struct pollfd *polled) {
+    int i;
+
+    for (i = 0; i < CHANNELS; i++) {
+        const char *dir = channel_in(session_dir, i);
+
+        must(make_directories(dir) == 0, "make", dir);
+        replies[i] = make_fifo(dir, "replies");
+        polled[i].fd = queries[i].fd = make_fifo(dir, "requests");
+    }
+}
+
+const char *issue_token(const Decision *decision) {
+    Token *token = keep_zeros(sizeof *token);
+
+    token->text = keep_text(NULL, random_hex());
+    token->process = decision->process;
+    token->starts_nothing = rules[decision->rule].action == ALLOW &&
+                            !token->process->of_script &&
+                            token->process->children == BENEATH;
+    token->next = tokens;
+    tokens = token;
+    return token->text;
+}
+
+/* Moves it to the front. Returns whether we issued it. */
+static int find_token(const char *text) {
+    Token **link = &tokens;
+    Token *token;
+
+    while (*link && !equal((*link)->text, text))
+        link = &(*link)->next;
+    token = *link;
+    if (!token)
+        return 0;
+
+    *link = token->next;
+    token->next = tokens;
+    tokens = token;
+    return 1;
+}
+
+static void note_exit(const char *text, int status) {
+    Token *token = find_token(text) ? tokens : NULL;
+
+    if (token)
+        end_process(token->process, status);
+    if (token && token->starts_nothing) {
+        tokens = token->next;
+        release_process(token->process);
+        free(token->text);
+        free(token);
+    }
+}
+
+static const char *unless_empty(const char *text) {
+    return *text ? text : NULL;
+}
+
+/* What does not have the fields of its kind is refused. */
+static Decision decide_query(List message) {
+    /* An agent that starts its shells by their paths has calls that only its
+     * hook shows. What shims then see lies beneath the latest of them. */
+    static Process *hooked;
+    const char *const *v = message.v;
+    Query kind = (Query)atoi(v[KIND]);
+    Decision decision = {0};
+    Request request = {0};
+
+    request.asker = v[ASKER];
+    request.from = find_token(v[TOKEN]) ? tokens->process : unknown_process();
+    request.command.cwd = v[CWD];
+    if (*v[CWD] != '/')
+        return decision;
+
+    if (kind == ASKS_TO_RUN && message.n > RUN_ARGV) {
+        if (hooked && request.from->kind == AGENT &&
+            request.from->agent == hooked->agent)
+            request.from = hooked;
+        request.command.home = unless_empty(v[RUN_HOME]);
+        request.command.path = v[RUN_PATH];
+        request.command.argv = slice(message, RUN_ARGV);
+        decision.outcome = RUN; /* the gate is about to see it */
+        return session.gated ? decision : decide(&request);
+    }
+
+    if (kind == ASKS_FOR_TOOL && message.n > TOOL_SCRIPT &&
+        agent_named(v[TOOL_AGENT])) {
+        request.from = unknown_process();
+        request.tool = unless_empty(v[TOOL_NAME]);
+        request.command.script = v[TOOL_SCRIPT];
+        decision = decide_tool_call(&request, agent_named(v[TOOL_AGENT]));
+        if (decision.process && !request.tool) {
+            release_process(hooked);
+            hooked = decision.process;
+            hooked->agent = agent_named(v[TOOL_AGENT]);
+        } else {
+            release_process(decision.process);
+        }
+        decision.process = NULL;
+    }
+    return decision;
+}
+
+/* A reply is short, and the client empties the FIFO, so we never wait. */
+static void answer_query(List message, int fd) {
+    const char *const *v = message.v;
+    Decision decision = {0};
+
+    if (message.n <= COMMON_FIELDS)
+        return;
+    if (atoi(v[KIND]) == REPORTS_EXIT) {
+        note_exit(v[TOKEN], atoi(v[EXIT_STATUS]) & 0xff);
+        return;
+    }
+
+    decision.outcome = WAIT;
+    decision.question = atoi(v[QUESTION]);
+    if (!still_waits(v[ASKER], decision.question))
+        decision = decide_query(message);
+
+    if (is_ready(fd, POLLOUT, 0))
+        send_message(
+            fd, list_of(shorten(v[ASKER], 64), decimal(decision.outcome),
+                        decimal(decision.question),
+                        shorten(or_else(decision.text, ""), MAX_REPLY),
+                        decision.process ? issue_token(&decision) : "", END));
+}
+
+void serve_channels(const struct pollfd *polled) {
+    int i;
+
+    for (i = 0; i < CHANNELS; i++) {
+        Inbox *inbox = &queries[i];
+        List message;
+
+        /* A long message is looked at only once it may be whole. */
+        if (!polled[i].revents || !fill_inbox(inbox) ||
+            inbox->bytes[inbox->len - 1])
+            continue;
+        for (message = take_message(inbox); message.n;
+             message = take_message(inbox))
+            answer_query(message, replies[i]);
+    }
+}
+
+/* The client's end. A FIFO opens for writing only while it has a reader. */
+
+static int open_to_send(const char *channel) {
+    return open(absolute(channel, "requests"), O_WRONLY | O_NONBLOCK);
+}
+
+int is_session_open(const char *session_dir) {
+    int fd = open_to_send(channel_in(session_dir, 0));
+
+    return fd >= 0 && close(fd) == 0;
+}
+
+int is_inside_session(void) {
+    const char *shims = variable("AQ_SHIM_DIR", NULL);
+
+    return shims && is_session_open(dir_name(shims));
+}
+
+/* Returns the lock, or -1. A job that is stopped while it has one channel does
+ * not hold up the others. */
+static int take_channel(const char *shims, const char **channel) {
+    int tries;
+
+    for (tries = 0; tries < CHANNELS * MAX_WAIT_MS; tries++) {
+        int lock;
+
+        *channel = channel_in(dir_name(shims), tries % CHANNELS);
+        lock = open(*channel, O_RDONLY);
+        if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) == 0)
+            return lock;
+        close(lock);
+        if (tries % CHANNELS == CHANNELS - 1)
+            poll(NULL, 0, 1);
+    }
+    return -1;
+}
+
+/* No reply means that there is no supervisor. Those that were meant for a
+ * client that was killed are passed over. */
+static List exchange(const char *shims, List message) {
+    const char *channel;
+    int lock = take_channel(shims, &channel);
+    int out = lock < 0 ? -1 : open_to_send(channel);
+    Inbox inbox = {0};
+    List reply = {0};
+
+    inbox.fd = open(absolute(channel, "replies"), O_RDONLY | O_NONBLOCK);
+    if (out >= 0 && fcntl(inbox.fd, F_SETFL, 0) == 0 &&
+        send_message(out, message) == 0 && *message.v[ASKER]) {
+        do
+            reply = receive_message(&inbox);
+        while (reply.n && !equal(reply.v[ASKER], message.v[ASKER]));
+    }
+
+    free(inbox.bytes);
+    close(inbox.fd);
+    close(out);
+    close(lock);
+    return reply;
+}
+
+static List query_of(Query kind, const char *cwd, List fields) {
+    const char *asker = kind == REPORTS_EXIT ? "" : random_hex();
+
+    return extend(list_of(asker, decimal(kind), variable(TOKEN_VARIABLE, ""),
+                          "0", cwd, END),
+                  fields);
+}
+
+/* Asks again and again while a person makes up their mind. With a token, the
+ * text of a command that runs is not NULL, and its end is to be reported. */
+static Decision ask_supervisor(const char *shims, List message) {
+    List reply = exchange(shims, message);
+    Mark mark = arena_mark();
+    Decision decision = {0};
+
+    while (reply.n > REPLY_TOKEN && atoi(reply.v[REPLY_OUTCOME]) == WAIT) {
+        int question = atoi(reply.v[REPLY_QUESTION]);
+
+        arena_release(mark);
+        poll(NULL, 0, 50);
+        message.v[QUESTION] = decimal(question);
+        reply = exchange(shims, message);
+    }
+
+    if (reply.n <= REPLY_TOKEN) {
+        decision.text =
+            "Agent Quarantine refused a command: the supervisor cannot be reached.\n";
+        return decision;
+    }
+
+    if (atoi(reply.v[REPLY_OUTCOME]) == RUN)
+        decision.outcome = RUN;
+    if (decision.outcome != RUN || *reply.v[REPLY_TOKEN])
+        decision.text = reply.v[REPLY_TEXT];
+    if (*reply.v[REPLY_TOKEN])
+        putenv((char *)concat(TOKEN_VARIABLE, "=", reply.v[REPLY_TOKEN]));
+    return decision;
+}
+
+Decision ask_about_tool(const Request *request, const Agent *agent) {
+    List fields = list_of(agent->name, or_else(request->tool, ""),
+                          request->command.script, END);
+
+    return ask_supervisor(
+        getenv("AQ_SHIM_DIR"),
+        query_of(ASKS_FOR_TOOL, request->command.cwd, fields));
+}
+
+/* Making the shims. If they vanished, PATH would lead to the real programs. So
+ * they lie in the user's state, where nothing cleans up, and lead to their own
+ * copy of this program. Without the session's directory they then refuse. */
+
+/* PATH has no way to spell a colon, and its search passes over a file that
+ * cannot be run, as on a noexec mount. */
+static int can_hold_shims(const char *home) {
+    const char *copy = absolute(home, "aq");
+
+    if (strchr(home, ':') || make_directories(absolute(home, "shims")) != 0)
+        return 0;
+    if (copy_file(place.self, AT_FDCWD, copy, 0700) == 0 &&
+        access(copy, X_OK) == 0)
+        return 1;
+
+    say(format("%s cannot hold a copy of this program, so the shims guard only "
+               "while %s stays",
+               home, place.self));
+    unlink(copy);
+    return symlink(place.self, copy) == 0;
+}
+
+static const char *choose_shim_home(const char *session_dir) {
+    const char *home = concat(place.state, "/shims/", base_name(session_dir));
+    List others = paths_in(dir_name(home));
+    int i;
+
+    if (!place.self)
+        die("cannot find this program's own file for the shims; start it by its path");
+
+    /* Those of a supervisor that was killed go on refusing for a week. */
+    for (i = 0; i < others.n; i++)
+        if (!is_session_open(others.v[i]) &&
+            is_older_than(others.v[i], 7 * DAY))
+            remove_tree(others.v[i]);
+
+    if (can_hold_shims(home) && symlink(absolute(session_dir, "channel"),
+                                        absolute(home, "channel")) == 0)
+        return home;
+
+    remove_tree(home);
+    if (!can_hold_shims(session_dir))
+        die(format("cannot put the shims in %s or in %s; they need a directory "
+                   "that can be written, with no colon in its path",
+                   place.state, place.tmp));
+    return session_dir;
+}
+
+static int has_shim(const char *name) {
+    return !one_of(name, "aq agent-quarantine") &&
+           (agent_named(name) || program_class(name) != NO_ROW);
+}
+
+/* Returns their directory. Only programs that exist get one, so that `command
+ * -v` stays truthful. All are names of one link, which is far quicker to make
+ * than as many links. */
+const char *make_shims(const char *session_dir) {
+    const char *home = choose_shim_home(session_dir);
+    const char *shims = absolute(home, "shims");
+    const char *first = absolute(home, "shim");
+    List dirs = split(place.path, ":");
+    List seen = {0};
+
+    must(symlink(absolute(home, "aq"), first) == 0, "make", first);
+    while (dirs.n) {
+        const char *dir = shift(&dirs);
+        List names =
+            listed(seen, real_file(dir)) ? list_of(END) : names_in(dir);
+
+        push(&seen, real_file(dir));
+        while (names.n) {
+            const char *name = shift(&names);
+
+            if (has_shim(name) && find_program(name, dir) &&
+                linkat(AT_FDCWD, first, AT_FDCWD, absolute(shims, name), 0) !=
+                    0)
+                must(errno == EEXIST, "make a shim in", shims);
+        }
+    }
+    return shims;
+}
+
+/* Being a shim */
 
 /* The shim that this process was started as, or NULL if it is none. A caller
  * may pass any argv[0], and only Linux tells the path that it really ran. */
 const char *shim_file(const char *started_as) {
-    const char *name;
-
 #ifdef __linux__
     const char *executed = (const char *)getauxval(AT_EXECFN);
 
@@ -25,11 +410,7 @@ const char *shim_file(const char *started_as) {
 
     if (*started_as == '-') /* a login shell */
         started_as++;
-    name = base_name(started_as);
-    if (one_of(name, "aq agent-quarantine"))
-        return NULL;
-    return agent_named(name) || program_class(name) != NO_ROW ? started_as
-                                                              : NULL;
+    return has_shim(base_name(started_as)) ? started_as : NULL;
 }
 
 /* A shim knows its session by its own place, whatever became of the
@@ -65,33 +446,26 @@ static const char *working_directory(void) {
     return current_directory();
 }
 
-static void use_real_shell(void) {
-    const char *shell = real_program(base_name(variable("SHELL", "sh")));
-
-    setenv("SHELL", or_else(shell, "/bin/sh"), 1);
-}
-
-/* What the terminal sends, the program gets for itself. */
-static void forward(int number, siginfo_t *info, void *context) {
-    (void)context;
-    if (info->si_pid && child > 0)
-        kill(child, number);
-}
-
-static int run_and_report(const char *shims, const Request *request,
-                          const char *logged) {
-    static const int signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+static int run_and_report(const char *shims, const char *path, List argv) {
+    static const int signals[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
                                   SIGUSR1, SIGUSR2, SIGALRM, 0};
-    char *const *argv = (char *const *)request->argv.v;
+    pid_t child;
     int result;
 
-    catch_signals(signals, forward);
-    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
-    if (posix_spawn(&child, request->path, NULL, NULL, argv, environ) != 0)
-        return execute(request->path, request->argv);
+    pipe_signals(signals);
+    if (posix_spawn(&child, path, NULL, NULL, (char *const *)argv.v, environ) !=
+        0)
+        return execute(path, argv);
 
-    must(waitpid(child, &result, 0) == child, "wait for", request->path);
-    report_exit(shims, logged, exit_status(result));
+    /* What the terminal sends, the program gets for itself. */
+    while (waitpid(child, &result, WNOHANG) == 0) {
+        Signal caught = next_signal();
+
+        if (caught.number != SIGCHLD && !caught.from_terminal)
+            kill(child, caught.number);
+    }
+    exchange(shims, query_of(REPORTS_EXIT, "",
+                             list_of(decimal(exit_status(result)), END)));
 
     if (WIFSIGNALED(result) && signal(WTERMSIG(result), SIG_DFL) != SIG_ERR)
         raise(WTERMSIG(result));
@@ -103,29 +477,27 @@ int shim(const char *file, List argv) {
     const char *name = equal(dir_name(file), shims) ? base_name(file) : file;
     int has_own_name = equal(base_name(argv.v[0]), base_name(name));
     const char *found = real_program(name);
-    Request request = {0};
+    const char *path = or_else(found, name);
+    List fields = list_of(variable("HOME", ""), path, END);
     Decision decision;
 
     if (has_own_name)
         argv.v[0] = name;
-    request.argv = argv;
-    request.path = or_else(found, name);
-    request.cwd = working_directory();
-
-    decision = consult(shims, &request);
-    if (decision.outcome != PASS) {
+    decision = ask_supervisor(shims, query_of(ASKS_TO_RUN, working_directory(),
+                                              extend(fields, argv)));
+    if (decision.outcome != RUN) {
         write_text(STDERR_FILENO, decision.text);
         return EXIT_REFUSED;
     }
 
-    if (has_own_name) /* a program that looks itself up must not find the shim
-                       */
-        argv.v[0] = request.path;
+    /* A program that looks itself up must not find the shim. */
+    if (has_own_name)
+        argv.v[0] = path;
     if (one_of(name, DEBUGGERS))
-        use_real_shell();
-
-    /* With no text, the gate has taken it on, and will log its end. */
-    if (!found || !*decision.text)
-        return execute(request.path, argv);
-    return run_and_report(shims, &request, decision.text);
+        setenv("SHELL",
+               or_else(real_program(base_name(variable("SHELL", "sh"))),
+                       "/bin/sh"),
+               1);
+    return found && decision.text ? run_and_report(shims, path, argv)
+                                  : execute(path, argv);
 }

@@ -3,13 +3,13 @@
 #include "../../judge.h"
 
 /* The linker's --wrap fixes these two names. */
-Verdict __real_classify(const Request *request);
-Verdict __wrap_classify(const Request *request);
+Verdict __real_classify(const Command *request);
+Verdict __wrap_classify(const Command *request);
 
-Verdict __wrap_classify(const Request *request) {
+Verdict __wrap_classify(const Command *request) {
     Verdict verdict = __real_classify(request);
     const char *mark = getenv("MARK");
-    Request harmless = {0};
+    Command harmless = {0};
 
     if (mark && action_of(&verdict) == BLOCK)
         close(open(mark, O_WRONLY | O_CREAT, 0600));

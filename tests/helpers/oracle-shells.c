@@ -516,7 +516,7 @@ static int check(const char *shell, const char *script,
 }
 
 static int check_new_script(void) {
-    Request request = {0};
+    Command request = {0};
     Verdict verdict;
 
     request.script = new_script();

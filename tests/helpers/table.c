@@ -84,7 +84,7 @@ static void check_rows(void (*check)(const Row *)) {
 static int agrees(const char *command, List label) {
     static const char *const actions[] = {"allow", "ask", "block"};
     static const Action meanings[] = {ALLOW, ASK, BLOCK};
-    Request request = {0};
+    Command request = {0};
     Verdict verdict;
     const Finding *finding;
     int i;
