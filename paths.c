@@ -121,9 +121,11 @@ static const struct {
      "~/.cline/data/secrets.json ~/.cline/data/settings/providers.json "
      "~/.cline/data/settings/*oauth* ~/*cursor/auth.json ~/.continue/auth.json "
      "*/opencode/*auth.json ~/.aider/oauth-keys.env"},
-    {DOUBTFUL, "~/.claude.json ~/.config/github-copilot/*.json"},
+    {DOUBTFUL,
+     "~/.claude.json ~/.claude/.claude.json ~/.config/github-copilot/*.json"},
     {GUARDED,
      "*/.claude/settings*.json */.claude/hooks */.claude/hooks/* "
+     "~/.claude/.claude.json "
      "~/.claude.json ~/.claude/plugins/*/hooks.json */.codex/config.toml "
      "*/.codex/managed_config.toml */.codex/hooks.json "
      "*/.codex/requirements.toml */.codex/hooks */.codex/hooks/* "

@@ -130,7 +130,6 @@ static void judge_examples(const char *file, int names_them) {
 int main(int argc, char **argv) {
     int i;
 
-    policy_reset();
     locate("/home/dev/proj", "/home/dev/proj");
     for (i = 2; i < argc; i++)
         judge_examples(argv[i], equal(argv[1], "labels"));
