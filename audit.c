@@ -373,7 +373,7 @@ const char *find_log(const char *session_id) {
 
 /* Hands each event to a function, in little memory however long the log is. A
  * line that is not JSON comes as an empty map. Returns -1 on failure. */
-int read_log(const char *path, void (*take)(const Tree *event)) {
+int read_log(const char *path, void (*visit)(const Tree *event)) {
     FILE *in = fopen(path, "r");
     Mark mark = arena_mark();
     char *line = NULL;
@@ -395,7 +395,7 @@ int read_log(const char *path, void (*take)(const Tree *event)) {
             event = *parsed;
         event.line = number;
         if (text[strspn(text, " \t\r\n")] || strlen(line) < (size_t)len)
-            take(&event);
+            visit(&event);
         arena_release(mark);
     }
 

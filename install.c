@@ -494,7 +494,7 @@ static int is_trusted(const Settings *settings) {
     const char *section;
     Found found;
 
-    if (!find_handler(settings, *settings->events, &found))
+    if (!find_handler(settings, "PreToolUse", &found))
         return 0;
     section = strstr(
         config, format("%s:pre_tool_use:%d:%d\"]", settings->path,

@@ -102,7 +102,7 @@ int log_lines(const char *lines);
 int log_event(const char *type, const Buf *members);
 const char *log_failure(void);
 const char *find_log(const char *session_id);
-int read_log(const char *path, void (*take)(const Tree *event));
+int read_log(const char *path, void (*visit)(const Tree *event));
 
 /* backup.c: what the session has made, and saving a file before it changes. */
 

@@ -213,9 +213,9 @@ static void release_keyboard(void) {
 }
 
 static tcflag_t modes_of(int terminal) {
-    struct termios modes;
+    struct termios settings;
 
-    return tcgetattr(terminal, &modes) == 0 ? modes.c_lflag : 0;
+    return tcgetattr(terminal, &settings) == 0 ? settings.c_lflag : 0;
 }
 
 /* Takes the keyboard if it is free, and returns whether to wait for keys. In a
@@ -285,12 +285,12 @@ static int is_mid_sentence(void) {
 
 /* What the agent left unread, be it half a line. */
 static ssize_t read_unread(char *into) {
-    struct termios modes = keyboard.cooked;
+    struct termios settings = keyboard.cooked;
 
-    cfmakeraw(&modes);
-    modes.c_cc[VMIN] = 0;
-    modes.c_cc[VTIME] = 0;
-    if (tcsetattr(slave, TCSANOW, &modes) != 0)
+    cfmakeraw(&settings);
+    settings.c_cc[VMIN] = 0;
+    settings.c_cc[VTIME] = 0;
+    if (tcsetattr(slave, TCSANOW, &settings) != 0)
         return -1;
     return read(slave, into, MAX_KEYS);
 }

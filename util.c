@@ -85,7 +85,7 @@ void arena_release(Mark mark) {
 static char *grow(Buf *buf, size_t len) {
     size_t old_len = buf->len;
 
-    if (old_len + len >= buf->cap) {
+    if (!buf->s || old_len + len >= buf->cap) {
         const char *old = text_of(buf);
 
         /* Most texts are put only once, and need no room to spare. */
