@@ -487,14 +487,15 @@ static int overlaps(List trees, const char *path) {
 }
 
 /* Removing a link leaves what it leads to, unless a slash follows its name. */
-static Target target_of(Role role, const char *path) {
+static Target target_of(Role role, const char *written) {
+    const char *path = anchored(written);
     int stops_at_link = role >= MOVED && !one_of(path, "*/ */. */..");
     List links = judge.links;
     Target target;
 
-    path = anchored(path);
     target.is_matched = 0;
-    target.named = target.real = resolve(path);
+    target.named = resolve(path);
+    target.real = target.named;
     if (at.remote || !is_known(target.named))
         return target;
 
@@ -1047,7 +1048,7 @@ static int may_be_directory(const char *path) {
 }
 
 static int is_known_directory(const char *path) {
-    const char *real = target_of(WRITTEN, path).real;
+    const char *real = at.remote ? resolve(path) : real_path(anchored(path));
 
     if (one_of(path, "*/ . */. .. */..") || inside(resolve("."), real))
         return 1;

@@ -137,7 +137,7 @@ typedef enum {
     SH_PIPELINE, /* body, each command of which feeds the next */
     SH_GROUP,    /* { body }, and if and case, whose body is their branches */
     SH_SUBSHELL, /* ( body ) */
-    SH_BRANCH,   /* a pattern's words or a condition, with what follows it */
+    SH_BRANCH,   /* body, which may not run; for case, after words */
     SH_FOR,      /* for name in words; do body */
     SH_WHILE,    /* the condition and the body as one; also until and select */
     SH_FUNCTION  /* name() body */
@@ -261,7 +261,8 @@ typedef enum {
     REMOTE,        /* a script for another machine */
     GUESSED,       /* a script that may run */
     MAYBE_COMMAND, /* the effect's words may hold a command */
-    PACKAGE,       /* they are a package or module, with its arguments */
+    PACKAGE,       /* they are a package, with its arguments */
+    MODULE,        /* or a module, which is not the program of that name */
 
     /* These take the rest of the command line, options and all. */
     REST, /* which is otherwise USED */
@@ -520,7 +521,7 @@ Handler do_test, do_jump, do_echo, do_printf, do_cd, do_declare, do_read,
     do_set, do_shopt, do_eval, do_trap, do_source, do_shell, do_env,
     do_printenv, do_xargs, do_unmodelled, do_launcher, do_kill, do_mktemp,
     do_path, do_tee, do_dd, do_chmod, do_shred, do_binutils, do_tests, do_tree,
-    do_unzip, do_tar, do_patch, do_find, do_fd, do_grep, do_sed, do_awk, do_jq,
+    do_unzip, do_tar, do_patch, do_find, do_grep, do_sed, do_awk, do_jq,
     do_targets, do_unknown, do_interpreter;
 
 void check_arithmetic(const char *expression);

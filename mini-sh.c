@@ -493,8 +493,12 @@ static ShCommand **parse_body(ShCommand **link, const char *closer) {
 /* if: 'if' body 'then' body ('elif' body 'then' body)* ['else' body] 'fi' */
 static void parse_if(ShCommand **link) {
     do {
+        ShCommand **then;
+
         *link = new_command(SH_BRANCH);
-        parse_body(parse_body(&(*link)->body, "then"), NULL);
+        then = parse_body(&(*link)->body, "then");
+        *then = new_command(SH_BRANCH);
+        parse_body(&(*then)->body, NULL);
         link = &(*link)->next;
     } while (accept_keyword("elif"));
 

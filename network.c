@@ -215,6 +215,11 @@ void do_curl(Call *call) {
                "*@* *" A_SECRET "*") ||
         any_of(request.fields, "@*");
 
+    /* A URL is no data, even with an @ in it. But it may name a file. */
+    for (; call->operands.n; shift(&call->operands))
+        if (starts_with(lower(*call->operands.v), "file:"))
+            add_effect(call, SENT, *call->operands.v);
+
     /* After --next, each URL has a method of its own. */
     if (any_of(mapped(values_of(call, "-X --request"), lower), "delete"))
         request.method = "delete";

@@ -90,7 +90,7 @@ void do_echo(Call *call) {
     if (strchr(options, 'e'))
         text = with_escapes(text);
     else if (strchr(text, '\\') && !at.is_bash)
-        text = concat(unescape(text), ANY_TEXT, "");
+        text = concat(unescape(text), MAY_LACK, "");
     call->output = strchr(options, 'n') ? text : line_of(text);
 }
 
@@ -170,7 +170,7 @@ void do_cd(Call *call) {
     const char *target = or_else(operand(call, 0), value_of("HOME"));
     int pushes = equal(call->name, "pushd");
 
-    note_secrets_in(target);
+    note_secrets_in(join(call->words, ""));
     if (equal(call->name, "popd"))
         target = call->words.n ? NULL : value_of("DIRSTACK");
     else if (equal(target, "-"))
@@ -201,7 +201,7 @@ void do_declare(Call *call) {
         const char *word = *call->words.v;
         const char *value = or_else(value_of(word), ANY_TEXT);
 
-        if (!exports && !has(call, "-p"))
+        if (!exports && (!has(call, "-p") || strchr(word, '=')))
             not_modelled(
                 concat("a variable that is declared by ", call->name, ""));
         if (strchr(word, '=') || !is_known(word))
@@ -317,7 +317,7 @@ void do_trap(Call *call) {
     for (; texts.n; shift(&texts)) {
         const char *equals = strchr(*texts.v, '=');
 
-        if (is_trap || equals || !is_known(*texts.v))
+        if (is_trap || strpbrk(*texts.v, "=" UNRESOLVED GLOBS))
             not_modelled(is_trap ? "a trap" : "an alias");
         add_effect(call, SCRIPT, is_trap ? *texts.v : equals ? equals + 1 : "");
     }
@@ -327,7 +327,7 @@ void do_source(Call *call) {
     if (starts_with(call->verb, "/dev/"))
         add_effect(call, EVALUATED, contents(call->verb));
     else if (!is_sensitive(resolve(call->verb)))
-        add_command(call, SOURCED, call->operands);
+        add_effect(call, SOURCED, call->verb)->words = call->operands;
     add_effects(call, USED, call->operands);
     call->output = ANY_TEXT;
 }
@@ -925,22 +925,6 @@ void do_find(Call *call) {
                    paths_found(call, starts, extend(earlier, selection)));
 }
 
-/* What fd finds, as find would print it. */
-void do_fd(Call *call) {
-    List endings = values_of(call, "-e --extension");
-    List roots =
-        extend(values_of(call, "--search-path"), slice(call->operands, 1));
-    const char *below = SOME_FILES;
-
-    if (endings.n == 1)
-        below = concat(ANY_FILE "/" STAR ".", *endings.v, "");
-    else if (!endings.n && (!*call->verb || one_of(call->verb, ". .*+ ^")))
-        below = ANY_FILE;
-    add_action(call, "-print", &roots,
-               paths_found(call, roots.n ? roots : list_of(".", END),
-                           list_of(below, END)));
-}
-
 /* Searching: grep, rg, ag, ack and git grep */
 
 /* Braces that are more than one list of endings are taken to fit any name. */
@@ -1356,10 +1340,10 @@ void do_targets(Call *call) {
 void do_unknown(Call *call) {
     List words = slice(call->argv, 1);
 
-    if (call->rule != NOTHING)
-        note((RuleId)call->rule, is_known(*call->argv.v)
-                                     ? *call->argv.v
-                                     : "a variable as the command");
+    if (!is_known(*call->argv.v))
+        not_modelled("a variable as the command");
+    else if (call->rule != NOTHING)
+        note((RuleId)call->rule, *call->argv.v);
 
     call->operands = words;
     if (!any_of(words, "--help --dry-run --dryrun")) {
@@ -1609,17 +1593,14 @@ void read_inline_code(Call *call, const char *code) {
 
 /* Any other module only shares its name with a program that has a row. */
 static void add_module(Call *call, const char *name) {
+    static const char modules_with_rows[] =
+        "pip pipx pipenv uv poetry pdm hatch conda twine alembic json.tool base64";
     if (!equal(name, "pip"))
         note(PROJECT_CODE, name);
-    if (one_of(
-            name,
-            "pip pipx pipenv uv poetry pdm hatch conda twine alembic json.tool base64")) {
-        add_command(call, PACKAGE, extend(list_of(name, END), call->operands));
+    add_command(call, one_of(name, modules_with_rows) ? PACKAGE : MODULE,
+                extend(list_of(name, END), call->operands));
+    if (one_of(name, modules_with_rows))
         operands_are(call, TEXT);
-    } else {
-        do_targets(call);
-        add_command(call, MAYBE_COMMAND, call->operands);
-    }
 }
 
 /* A script in the temporary directory that this call has just written is inline

@@ -469,6 +469,15 @@ void run_script(const char *text) {
     at.scripts--;
 }
 
+/* For eval and source. A jump ends only the text. */
+static void run_here(const char *text) {
+    Branch branch = open_branch();
+
+    run_script(text);
+    if (judge.jumps > branch.jumps)
+        close_branch(branch);
+}
+
 /* In another shell, with $0 and the arguments, if they are known. */
 static void run_shell(const char *text, List arguments) {
     const Binding *start = judge.bindings;
@@ -611,13 +620,6 @@ static void look_for_command(Call *call, List words) {
         }
 }
 
-/* A package or a module is what a person is asked about. It is judged as a
- * program only for what else it does. */
-static void run_package(List argv) {
-    if (program_class(*argv.v) != IS_BUILD_TOOL)
-        run_program(argv, NOTHING);
-}
-
 static void apply(Call *call, const Effect *effect) {
     const char *text = effect->text;
 
@@ -642,7 +644,7 @@ static void apply(Call *call, const Effect *effect) {
         run_shell(text, effect->words);
         break;
     case EVALUATED:
-        run_script(text);
+        run_here(text);
         break;
     case HELPER:
         run_helper(text);
@@ -661,7 +663,13 @@ static void apply(Call *call, const Effect *effect) {
         look_for_command(call, effect->words);
         break;
     case PACKAGE:
-        run_package(effect->words);
+        if (program_class(text) !=
+            IS_BUILD_TOOL) /* it has asked as a package */
+            run_program(effect->words, NOTHING);
+        break;
+    case MODULE:
+        if (program_class(text) == NO_ROW)
+            run_program(effect->words, NOTHING);
         break;
     case COMMAND:
     case PROJECT_COMMAND:
@@ -1092,6 +1100,7 @@ static void define_function(const ShCommand *command) {
     function->body = command->body;
     function->next = judge.functions;
     judge.functions = at.in_file ? function->next : function;
+    judge.kept++;
 }
 
 static void walk_by_type(const ShCommand *command) {
@@ -1246,6 +1255,7 @@ static void walk_list(const ShCommand *list) {
         const ShCommand *last = walk_chain(list);
 
         /* bash sends the whole chain to the background, and zsh its end. */
+        judge.jumps += last->in_background;
         if (last->in_background)
             close_branch(chain);
         list = last->next;

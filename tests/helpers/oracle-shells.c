@@ -233,6 +233,7 @@ static const char *box;
 static const char *bash, *zsh, *dash;
 static unsigned long random_state;
 static int probes_used, is_for_dash;
+static int is_plain;       /* it has none of the constructs that always ask */
 static int function_level; /* a function calls only later ones, so all end */
 static long seen_exactly, asked_about;
 
@@ -311,6 +312,11 @@ static void put_placeholder(Buf *out, int letter, int depth) {
 static int fits(const char *template, int depth) {
     if (*template == '+' && is_for_dash)
         return 0;
+    if (is_plain &&
+        one_of(
+            template,
+            "*%D* *trap* *local* *declare* *typeset* *readonly* *OLDPWD=* *dirs* *let* *((* *export*-n*"))
+        return 0;
     return depth > -2 || !(strstr(template, "%L") || strstr(template, "%W") ||
                            strstr(template, "%K"));
 }
@@ -338,6 +344,7 @@ static const char *new_script(void) {
 
     probes_used = 0;
     is_for_dash = below(2);
+    is_plain = below(4);
     put(&out, "x=a y=b z=a/b; set -- b a\n");
     put_list(&out, 1 + below(3));
     put(&out, "\nprobe12 destroy \"$x\" </dev/null"
@@ -561,5 +568,5 @@ int main(int argc, char **argv) {
            scripts, faults, seen_exactly, asked_about);
 
     /* A judge that asks about everything has no fault, and no use. */
-    return faults > 0 || seen_exactly <= asked_about / 2;
+    return faults > 0 || seen_exactly <= asked_about;
 }
