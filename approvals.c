@@ -67,6 +67,11 @@ Lifetime approval_of(const Finding *f, const char *exact, List *grants) {
     if (f->action != ASK || f->flags & INSISTENT)
         return NEVER;
 
+    if (f->other_grant &&
+        find_records(STORE_GRANTS, place.repository, f->other_grant)->first) {
+        push_once(grants, f->other_grant);
+        return ALWAYS;
+    }
     if (f->grant &&
         find_records(STORE_GRANTS, place.repository, f->grant)->first) {
         push_once(grants, f->grant);

@@ -15,6 +15,7 @@ Verdict classify(const Command *request) {
     List argv = mapped(request->argv, from_outside);
 
     begin(request);
+    find_worktrees();
 
     set_variable("TMPDIR", place.tmp, EXPORTED);
     set_variable("SHELL", "/bin/sh", EXPORTED);

@@ -121,14 +121,16 @@ void set_variable(const char *name, const char *value, Role how) {
     judge.kept++;
 }
 
-/* Whether the script has given one of these variables a value. */
+/* Whether the script has given one of these variables a value. The gate would
+ * not see that. */
 int sets_any(const char *names) {
     const Binding *binding = judge.bindings;
 
-    for (; binding; binding = binding->next)
-        if (one_of(binding->name, names) && *value_of(binding->name))
-            return 1;
-    return 0;
+    while (binding &&
+           !(one_of(binding->name, names) && *value_of(binding->name)))
+        binding = binding->next;
+    at.is_seen_at_exec &= !binding;
+    return binding != NULL;
 }
 
 /* For env -i, sudo and ssh: what the command inherits is no longer known. */
@@ -165,7 +167,8 @@ int within_limits(void) {
 }
 
 /* Scopes. A grant is a rule and a scope, and its words are stored, so they
- * must never change. A scope that is NULL or unresolved cannot be granted. */
+ * must never change. A scope that is NULL cannot be granted, nor one that is
+ * unresolved until the program starts. */
 
 /* As a shell would read them back. */
 const char *quote_words(List words) {
@@ -200,21 +203,20 @@ const char *code_scope(const char *path) {
 
     if (strpbrk(file, UNRESOLVED ANY_FILE))
         return ANY_TEXT;
-    return is_in_workspace(file) ? "the code of this workspace"
-                                 : from_home(file);
+    return is_in_workspace(file) ? OWN_CODE : from_home(file);
 }
 
 static const char *program_and_subcommand(void) {
     List words = at.argv;
 
     if (!is_known(shift(&words)))
-        return NULL;
+        return ANY_TEXT;
     while (words.n && **words.v == '-')
         shift(&words);
     if (!words.n)
         return at.program;
     if (is_unknown_word(*words.v))
-        return NULL;
+        return ANY_TEXT;
 
     /* After an option the word may be its value, and the subcommand may be any
      * of the rest. */
@@ -297,21 +299,54 @@ static int repeats(const Finding *old, const char *grant, int flags) {
     return usual == ALLOW || flags & LIMIT || equal(old->program, at.program);
 }
 
+/* The grant may be NULL. */
+static int is_everyday(const char *grant) {
+    return grant &&
+           (starts_with(grant, "inline-code: ") ||
+            equal(grant, "project-code: " OWN_CODE) ||
+            equal(grant, "network-tool: reach localhost") ||
+            equal(grant, "network-tool: " OWN_REMOTE) ||
+            matches(
+                grant,
+                "package-manager-install: %, installing into " THIS_PROJECT));
+}
+
+/* A temporary file that is not there yet can only be the session's. */
+static int is_built_by_session(const char *path) {
+    return judge.request->session_made && is_temporary(path) &&
+           (access(path, F_OK) != 0 || judge.request->session_made(path));
+}
+
 /* Records that a rule applies to the current program. */
 void note_for(RuleId rule, const char *scope, const char *detail, int flags) {
+
     Finding **link = &judge.verdict.findings;
     Finding *finding;
-    const char *grant = NULL;
+    const char *grant = NULL, *other_grant = at.other_grant;
     int alike = 0;
 
     if (rules[rule].beneath == QUIET_BENEATH && !(flags & LIMIT))
         flags |= QUIET;
     if (at.is_excused)
         flags |= EXCUSED;
-    /* A value that was not followed may have been one that blocks. */
-    if (is_known(scope) && !(flags & INSISTENT) &&
-        !(judge.lost_a_value && !is_known(join(at.argv, ""))))
+
+    if (is_known(scope) && !(flags & INSISTENT)) {
         grant = concat(rules[rule].id, ": ", as_text(scope));
+        if (rule == PROJECT_CODE && detail && equal(resolve(detail), scope) &&
+            is_built_by_session(scope)) {
+            other_grant = grant;
+            grant = concat(rules[rule].id, ": ", OWN_CODE);
+        }
+        if (is_everyday(grant) || is_everyday(other_grant))
+            flags |= EVERYDAY;
+
+        /* A value that was not followed may have been one that blocks. */
+        if (judge.lost_a_value && at.has_unknown_word)
+            note_for(UNKNOWN, ANY_TEXT, "a value that cannot be worked out", 0);
+    } else if (scope && at.has_unknown_word && at.is_seen_at_exec &&
+               rules[rule].action != BLOCK && !(flags & INSISTENT)) {
+        flags |= UNKNOWN_YET;
+    }
 
     for (; *link && (*link)->rule <= rule; link = &(*link)->next) {
         const Finding *old = *link;
@@ -328,8 +363,8 @@ void note_for(RuleId rule, const char *scope, const char *detail, int flags) {
     /* The list stays short. One finding stands for all that do not fit, and
      * they must not pass on the grants of the rest. */
     if (alike >= MAX_ALIKE) {
-        flags |= INSISTENT;
-        grant = NULL;
+        flags = (flags | INSISTENT) & ~(UNKNOWN_YET | EVERYDAY);
+        grant = other_grant = NULL;
     }
 
     finding = alloc(sizeof *finding);
@@ -340,6 +375,7 @@ void note_for(RuleId rule, const char *scope, const char *detail, int flags) {
     finding->line = at.line;
     finding->program = at.program;
     finding->grant = grant;
+    finding->other_grant = other_grant;
     if (detail)
         finding->detail = as_text(shorten(detail, MAX_DETAIL));
     if (finding->action != ALLOW)
@@ -359,7 +395,7 @@ void note(RuleId rule, const char *detail) {
 /* What find chooses by tests such as -mtime is other files another time. */
 void note_path(RuleId rule, const char *path, int flags) {
     if (!is_known(path))
-        note_for(rule, NULL, "a path that cannot be worked out", flags);
+        note_for(rule, ANY_TEXT, "a path that cannot be worked out", flags);
     else if (policy.actions[rule] == BLOCK ||
              matches(path, "*" ANY_FILE "/" ANY_FILE))
         note_for(rule, NULL, shown_path(path), flags);
@@ -383,6 +419,11 @@ void note_secrets_in(const char *value) {
 /* The judge allows only what it models. */
 void not_modelled(const char *what) {
     note_for(UNKNOWN, NULL, what, 0);
+}
+
+/* The same, where every command in it is judged when it starts. */
+void not_followed(const char *what) {
+    note_for(UNKNOWN, NULL, what, UNKNOWN_YET);
 }
 
 /* Code that begins with bytes from elsewhere is those bytes. */
@@ -496,7 +537,7 @@ static Target target_of(Role role, const char *written) {
     target.is_matched = 0;
     target.named = resolve(path);
     target.real = target.named;
-    if (at.remote || !is_known(target.named))
+    if (at.remote || strpbrk(target.named, UNRESOLVED))
         return target;
 
     if (stops_at_link)
@@ -663,8 +704,8 @@ static void shows(Role role, Target target) {
         note_path(secrecy == SURELY_SECRET ? CREDENTIAL_READ : SECRET_PRINT,
                   path, 0);
     else if (role == SHOWN && could_be_secret(target.named))
-        note_for(SECRET_PRINT, NULL, "a file whose name cannot be worked out",
-                 0);
+        note_for(SECRET_PRINT, ANY_TEXT,
+                 "a file whose name cannot be worked out", 0);
 }
 
 static void copies(Target target) {
@@ -825,7 +866,10 @@ static int may_go_unasked(const char *tree) {
         top = dir_name(top);
     if (is_disposable(tree))
         return !is_temporary_directory(top);
-    return type && type != S_IFDIR; /* it is no tree */
+    if (type != S_IFDIR)
+        return type != 0; /* it is no tree */
+    return judge.request->session_made && !judge.has_moved &&
+           judge.request->session_made(tree);
 }
 
 /* To empty a directory is to remove it. Build tools clear trees in the
@@ -1103,6 +1147,8 @@ static void leave(int flags, const char *source, Target to) {
         record_arrival(&judge.copied, to);
     if (!(flags & (BY_MOVE | REMOVES_SOURCES)))
         return;
+
+    judge.has_moved = 1;
 
     /* Any other file may go unasked, and a secret has asked already. */
     from = target_of(loss, source);

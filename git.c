@@ -95,7 +95,9 @@ static void change_settings(Call *call) {
 
     if (words.n > 2 && equal(call->verb, "config"))
         read_setting(call, lower(words.v[words.n - 2]), words.v[words.n - 1]);
-    add_effect(call, WRITTEN, or_else(last_value(call, "-f --file"), file));
+    /* One setting more loses nothing of git's own file. */
+    add_effect(call, has(call, "-f --file") ? WRITTEN : APPENDED,
+               or_else(last_value(call, "-f --file"), file));
     call->rule = NOTHING;
 }
 

@@ -19,6 +19,11 @@ typedef struct {
     int is_call;
     int watched;            /* the watch will see each file that it opens */
     unsigned long max_work; /* a lower limit of work, or 0 */
+
+    /* If they are given: whether the session made the file, and all that is in
+     * it if it is a directory; and whether it started the process. */
+    int (*session_made)(const char *path);
+    int (*session_started)(long pid);
 } Command;
 
 /* What sets one finding apart from others of its rule. */
@@ -29,6 +34,10 @@ enum {
     LOW_RISK = 8,
     EXCUSED = 16,   /* the policy lists its command or host as allowed */
     ONLY_ASKS = 32, /* it rests on a guess, so a rule that blocks only asks */
+    /* It asks only for want of what the gate will see when each program starts:
+     * an argument, or the course of a function. */
+    UNKNOWN_YET = 64,
+    EVERYDAY = 128, /* the answer e covers it */
     SPARED = 1024   /* set above the judge: its origin allowed it */
 };
 
@@ -43,6 +52,7 @@ typedef struct Finding {
     const char *detail;  /* such as a path, or NULL */
     const char *part;    /* the simple command that has the effect, or NULL */
     const char *grant;   /* what would allow it, or NULL if nothing can */
+    const char *other_grant; /* that allows it as well, or NULL */
     struct Finding *next;
 } Finding;
 
@@ -92,6 +102,9 @@ PathClass is_in_workspace, is_temporary, is_build_output, is_cache;
 PathClass is_tool_state;      /* caches too */
 PathClass is_as_git_recorded; /* tracked, with the time and size git last saw */
 
+/* The top of the workspace, or of another worktree of its repository, that
+ * holds the path; or NULL. Each judgement looks for worktrees anew. */
+const char *worktree_of(const char *path);
 int list_tracked_secrets(const char *root, List *into);
 int is_secret_name(const char *name); /* of a variable, option or header */
 int belongs_to(const char *path, const char *program);
@@ -210,6 +223,7 @@ typedef enum {
     NOT_SECRET
 } Secrecy;
 
+void find_worktrees(void);
 Secrecy secrecy_of(const char *path);
 const char *key_of(const char *path);
 PathClass is_credential_path; /* secret for where it lies, as ~/.ssh/config */
@@ -335,12 +349,15 @@ typedef struct {
     Buf *output;              /* where its output is captured, or NULL */
     const ShCommand *sink;    /* a >(...) that waits for that output */
     int line, depth;
-    int shell;          /* how many nested shells it lies in */
-    int is_bash;        /* the innermost was started by that name */
-    int scripts, calls; /* how many texts and functions it lies in */
-    int is_excused;     /* within a command that the policy lists as allowed */
-    int in_file;        /* within a script file */
-    int remote;         /* on another machine: never look at the disk */
+    int shell;            /* how many nested shells it lies in */
+    int is_bash;          /* the innermost was started by that name */
+    int scripts, calls;   /* how many texts and functions it lies in */
+    int has_unknown_word; /* or directory */
+    int is_seen_at_exec;  /* its argv tells the gate all that mattered here */
+    const char *other_grant; /* for its findings, or NULL */
+    int is_excused; /* within a command that the policy lists as allowed */
+    int in_file;    /* within a script file */
+    int remote;     /* on another machine: never look at the disk */
 } Position;
 
 typedef struct {
@@ -354,6 +371,7 @@ typedef struct {
     int jumps;                 /* counts break and continue */
     int may_exit;              /* it has met one of those, or exit, or set -e */
     int cd_may_fail;
+    int has_moved;     /* any file, perhaps into what the session made */
     int lost_a_value;  /* to a construct that is not modelled */
     int substitutions; /* counts <(...) */
     const Function *functions;
@@ -369,6 +387,7 @@ enum {
 };
 
 #define EVERY_VARIABLE "every variable"
+#define OWN_CODE "the code of this workspace"
 #define THIS_PROJECT "this project"
 #define OWN_REMOTE "query this project's own remote"
 
@@ -409,6 +428,7 @@ void note_path(RuleId rule, const char *path, int flags);
 void note_variable(const char *name);
 void note_secrets_in(const char *value);
 void not_modelled(const char *what);
+void not_followed(const char *what);
 int runs_tainted(const char *code);
 
 const char *resolve(const char *path);
@@ -456,10 +476,11 @@ enum {
     PRINTS_NUMBER = 0x800,
     PRINTS_DOWNLOAD = 0x1000,
     PRINTS_DECODED = 0x2000,
-    ONLY_LISTED = 0x4000,   /* an option that the rows do not list asks */
-    MAY_DESTROY = 0x8000,   /* a verb such as `delete` asks */
-    PLUS_OPTIONS = 0x10000, /* an option may begin with + */
-    BUILTIN = 0x20000       /* what it changes in the shell outlasts it */
+    ONLY_LISTED = 0x4000,     /* an option that the rows do not list asks */
+    MAY_DESTROY = 0x8000,     /* a verb such as `delete` asks */
+    PRINTS_UNKNOWN = 0x40000, /* though it is a builtin */
+    PLUS_OPTIONS = 0x10000,   /* an option may begin with + */
+    BUILTIN = 0x20000         /* it prints nothing, and may change the shell */
 };
 
 typedef struct Option {
@@ -538,8 +559,8 @@ void read_inline_code(Call *call, const char *code);
 
 Handler do_exact_grant, do_probe, do_socket, do_curl, do_wget, do_httpie,
     do_ssh, do_scp, do_rsync, do_sql, do_local_sql, do_hosted_sql, do_container,
-    do_remote_command, do_far_copy, do_npx, do_create, do_run_with, do_script,
-    do_publish, do_goals;
+    do_remote_command, do_far_copy, do_npx, do_create, do_run_with, do_lookup,
+    do_script, do_publish, do_goals;
 
 const char *url_host(const char *url);
 const char *host_of_location(const char *word);

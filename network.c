@@ -57,7 +57,11 @@ const char *host_of_location(const char *word) {
 
 /* A proxy, or another place to find a client's settings. */
 int is_diverted(void) {
-    return !equal(real_path(resolve(value_of("HOME"))), place.home) ||
+    int has_moved_home =
+        !equal(real_path(resolve(value_of("HOME"))), place.home);
+
+    at.is_seen_at_exec &= !has_moved_home;
+    return has_moved_home ||
            sets_any("*_proxy *_PROXY CURL_HOME *WGETRC HTTPIE_CONFIG_DIR "
                     "XDG_CONFIG_HOME HOSTALIASES");
 }
@@ -80,7 +84,7 @@ void note_host(const char *traffic, const char *host) {
     flags = allowed.n ? EXCUSED : 0;
 
     if (!is_known(host))
-        note_for(NETWORK, NULL, "a host that cannot be worked out", 0);
+        note_for(NETWORK, ANY_TEXT, "a host that cannot be worked out", 0);
     else if (is_localhost(host) && !equal(traffic, LOGS_IN) &&
              !equal(traffic, TUNNELS))
         note_for(NETWORK, "reach localhost", host, flags | LOW_RISK);
@@ -315,8 +319,10 @@ void do_ssh(Call *call) {
 
     if (!*script)
         script = join(ssh_settings(call, "remotecommand"), "\n");
-    if (!*script && at.input && !has(call, "-n -N"))
+    if (!*script && at.input && !has(call, "-n -N")) {
         script = at.input;
+        at.is_seen_at_exec = 0;
+    }
 
     note_host(tunnels ? TUNNELS : LOGS_IN, is_sure && !is_unknown_word(script)
                                                ? url_host(call->verb)
@@ -768,6 +774,12 @@ static const char *install_scope(const Call *call) {
         has(call, "-R --remove --purge"))
         return concat(manager, ", removing globally", "");
     return concat(manager, ", installing globally", sources);
+}
+
+/* Looking a package up goes with installing it. */
+void do_lookup(Call *call) {
+    if (is_known(install_scope(call)) && !at.has_unknown_word)
+        at.other_grant = concat(rules[INSTALL].id, ": ", install_scope(call));
 }
 
 /* Of a call's own rule. */

@@ -121,6 +121,14 @@ static const struct {
      "~/.cline/data/secrets.json ~/.cline/data/settings/providers.json "
      "~/.cline/data/settings/*oauth* ~/*cursor/auth.json ~/.continue/auth.json "
      "*/opencode/*auth.json ~/.aider/oauth-keys.env"},
+    {CREDENTIAL,
+     "*/.qwen/oauth_creds.json ~/.qwen/*-tokens*.json ~/.copilot/config.json "
+     "~/.copilot/mcp-oauth-config/*"},
+    {GUARDED,
+     "*/.qwen/settings.json */.qwen/hooks */.qwen/hooks/* ~/.qwen/trusted*.json "
+     "/etc/qwen-code/* ~/.copilot/*config.json ~/.copilot/settings.json "
+     "*/.copilot/hooks */.copilot/hooks/* */.github/hooks */.github/hooks/* "
+     "*/.github/copilot/settings*.json"},
     {DOUBTFUL,
      "~/.claude.json ~/.claude/.claude.json ~/.config/github-copilot/*.json"},
     {GUARDED,
@@ -148,6 +156,7 @@ static const struct {
      "/library/application*support/geminicli/* "
      "/library/application*support/cursor/*"},
     {AGENT_DIRECTORY,
+     "*/.qwen */.copilot /etc/qwen-code "
      "*/.claude */.codex */.gemini */.cursor */.cline */.continue */.opencode "
      "~/.cline/data ~/.cline/data/settings ~/documents/cline "
      "~/.config/opencode /etc/claude-code /etc/codex /etc/gemini-cli "
@@ -167,6 +176,8 @@ static struct {
     char *dir; /* empty where it is not set */
 } moved_directories[] = {{"CLAUDE_CONFIG_DIR", ".", "~/.claude", NULL},
                          {"CODEX_HOME", ".", "~/.codex", NULL},
+                         {"COPILOT_HOME", ".", "~/.copilot", NULL},
+                         {"QWEN_HOME", ".", "~/.qwen", NULL},
                          {"CLINE_DIR", ".", "~/.cline", NULL},
                          {"GEMINI_CLI_HOME", ".gemini", "~/.gemini", NULL}};
 
@@ -211,6 +222,8 @@ static const struct {
     {"*/.claude */.claude/* ~/.claude.json*", "claude claude.exe"},
     {"*/.codex */.codex/*", "codex codex-*"},
     {"*/.gemini */.gemini/*", "gemini"},
+    {"*/.qwen */.qwen/*", "qwen"},
+    {"*/.copilot */.copilot/*", "copilot"},
     {"*/.cursor */.cursor/* */cursor/auth.json", "cursor cursor-agent"},
     {"*/.cline */.cline/*", "cline"},
     {"*/.continue */.continue/*", "cn"},
@@ -325,8 +338,57 @@ const char *key_of(const char *path) {
 
 /* Places */
 
+/* In a worktree or a submodule, .git is a file that names the directory. */
+static const char *git_directory(const char *top) {
+    const char *pointer = text_in_file(absolute(top, ".git"));
+
+    return absolute(top, starts_with(pointer, "gitdir: ")
+                             ? up_to(pointer + strlen("gitdir: "), "\n")
+                             : ".git");
+}
+
+static List worktrees;
+static int has_looked_for_worktrees;
+
+/* Each has an entry in the repository that names its .git file, and that file
+ * names the entry. One that holds home would make too much ordinary. */
+void find_worktrees(void) {
+    List entries = paths_in(absolute(place.repository, ".git/worktrees"));
+
+    forget_items(&worktrees);
+    has_looked_for_worktrees = 1;
+    if (!equal(place.repository, place.workspace) &&
+        !inside(place.home, place.repository) &&
+        is_directory(absolute(place.repository, ".git")))
+        keep_item(&worktrees, place.repository);
+
+    while (entries.n) {
+        const char *entry = shift(&entries);
+        const char *file = absolute(
+            entry, up_to(text_in_file(absolute(entry, "gitdir")), "\n"));
+        const char *top = real_path(dir_name(file));
+
+        if (equal(real_path(git_directory(top)), real_path(entry)) &&
+            !inside(place.home, top))
+            keep_item(&worktrees, top);
+    }
+}
+
+const char *worktree_of(const char *path) {
+    int i;
+
+    if (inside(path, place.workspace))
+        return place.workspace;
+    if (!has_looked_for_worktrees)
+        find_worktrees();
+    for (i = 0; i < worktrees.n; i++)
+        if (inside(path, worktrees.v[i]))
+            return worktrees.v[i];
+    return NULL;
+}
+
 int is_in_workspace(const char *path) {
-    return inside(path, place.workspace) != NULL;
+    return worktree_of(path) != NULL;
 }
 
 /* The temporary directory that the path lies in, or NULL. On macOS /tmp is a
@@ -424,7 +486,7 @@ int is_guard_file(const char *path) {
 
     /* Further down in the project, such a file is an example. */
     if (one_of(base_name(key), POLICY_FILE " " AGENT_PROJECT_FILES) &&
-        (!is_in_workspace(path) || equal(dir_name(path), place.workspace)))
+        (!is_in_workspace(path) || equal(dir_name(path), worktree_of(path))))
         return 1;
     return is_a(GUARDED, key);
 }
@@ -728,20 +790,13 @@ static int read_index(const char *file, size_t size) {
     return is_read;
 }
 
-/* Fills `tracked` for the repository with that top, which may be NULL. Returns
+/* Fills `tracked` for the repository with that top. Returns
  * whether its index could tell. It is read again only when it has changed. */
 static int load_index(const char *top) {
     static struct stat last;
     static int was_read;
-    const char *dir = absolute(or_else(top, "/"), ".git");
-    const char *pointer = read_file(dir, PATH_MAX, REFUSE_NUL);
-    const char *file;
+    const char *file = absolute(git_directory(top), "index");
     struct stat info;
-
-    /* In a worktree or a submodule, .git is a file that names the directory. */
-    if (top && pointer && starts_with(pointer, "gitdir: "))
-        dir = absolute(top, up_to(pointer + strlen("gitdir: "), "\n"));
-    file = absolute(dir, "index");
 
     if (stat(file, &info) != 0) {
         forget_index();
@@ -794,8 +849,8 @@ static int may_be_tracked(const char *path) {
 /* It has such a name on its way, and git tracks nothing there. A branch may be
  * called build too. */
 int is_build_output(const char *path) {
-    List names = split(or_else(inside(path, place.workspace), ""), "/");
-    const char *dir = place.workspace;
+    const char *dir = worktree_of(path);
+    List names = split(dir ? inside(path, dir) : "", "/");
 
     while (names.n && !equal(*names.v, ".git")) {
         const char *name = shift(&names);

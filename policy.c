@@ -69,7 +69,7 @@ const Rule rules[RULE_COUNT] = {
      "looks up a TXT record, which can carry data or commands",
      "ask the user for the record"},
     {"docker-run", ASK, MEDIUM, APPLIES_BENEATH,
-     "starts a container or runs a command in one",
+     "uses the container engine, which can run, change or inspect containers",
      "run the tool directly in the workspace"},
     {"package-manager-install", ASK, MEDIUM, APPLIES_BENEATH,
      "installs or runs packages from a registry",

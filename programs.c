@@ -30,6 +30,7 @@
     {VALUE, "-p --package --registry --cache --loglevel"}, \
     {SCRIPT, "-c --call"}, \
     {FLAG, "-[qsy] --yes --no --no-* --quiet --silent --bun --offline --prefer-*"}
+#define LISTING_BUILTIN (BUILTIN | ONLY_LISTED | PRINTS_UNKNOWN)
 #define UVX_OPTIONS \
     {VALUE, "--from --with --spec -p --python --index-url"}, \
     {FLAG, "-[qv] --quiet --isolated --no-* --refresh --offline"}
@@ -160,12 +161,12 @@ const Row program_table[] = {
     {PROGRAM, "wait", READ_ONLY, TEXT | BUILTIN},
         {ASSIGNED, "-p"},
     /* With other options these run commands, or read and write files. */
-    {PROGRAM, "jobs history dirs", READ_ONLY, TEXT | ONLY_LISTED},
+    {PROGRAM, "jobs history dirs", READ_ONLY, LISTING_BUILTIN},
         {FLAG, "-[lpv]"},
-    {PROGRAM, "hash", READ_ONLY, TEXT | ONLY_LISTED},
+    {PROGRAM, "hash", READ_ONLY, LISTING_BUILTIN},
         {FLAG, "-[lrt]"},
         {ANY_OPERAND, "*=*", UNKNOWN},
-    {PROGRAM, "compgen", READ_ONLY, TEXT | ONLY_LISTED},
+    {PROGRAM, "compgen", READ_ONLY, LISTING_BUILTIN},
         {FLAG, "-[abcdefgjksuv]"},
         {VALUE, "-A"},
     {PROGRAM, "shopt setopt unsetopt", READ_ONLY, TEXT | BUILTIN, do_shopt},
@@ -195,8 +196,8 @@ const Row program_table[] = {
         {TEXT, "-o +o"},
     {PROGRAM, "shift", READ_ONLY, TEXT | BUILTIN, do_set},
     {PROGRAM, "eval", READ_ONLY, REST | BUILTIN, do_eval},
-    {PROGRAM, "trap", READ_ONLY, REST | PRINTS_NOTHING, do_trap},
-    {PROGRAM, "alias", READ_ONLY, REST | ONLY_LISTED, do_trap},
+    {PROGRAM, "trap", READ_ONLY, REST | BUILTIN, do_trap},
+    {PROGRAM, "alias", READ_ONLY, REST | LISTING_BUILTIN, do_trap},
         {FLAG, "-[pL]"},
     {PROGRAM, "source .", NOTHING, REST | BUILTIN, do_source},
     {PROGRAM, "sh bash dash zsh ksh mksh ash fish csh tcsh pwsh",
@@ -606,8 +607,10 @@ const Row program_table[] = {
             NPX_OPTIONS,
         {SUBCOMMAND, "unpublish prisma/*reset", INFRASTRUCTURE},
         {ANY_OPERAND, "db:drop db:reset db:wipe", INFRASTRUCTURE},
-        {SUBCOMMAND, "publish deprecate login adduser whoami view info show "
-         "search outdated audit ping dist-tag owner org access token "
+        {SUBCOMMAND, "view info show search outdated audit",
+         NETWORK, TEXT, do_lookup},
+        {SUBCOMMAND, "publish deprecate login adduser whoami "
+         "ping dist-tag owner org access token "
          "npm/publish", NETWORK},
         {SUBCOMMAND, "ls list why explain root bin prefix help", READ_ONLY},
         {SUBCOMMAND, "config/set config/delete config/edit",
@@ -644,7 +647,8 @@ const Row program_table[] = {
         {SUBCOMMAND, "services/start services/restart", PERSISTENCE},
         {SUBCOMMAND, "list ls show freeze check which leaves deps version",
          READ_ONLY},
-        {SUBCOMMAND, "search info outdated index push yank trunk", NETWORK},
+        {SUBCOMMAND, "search info outdated index", NETWORK, TEXT, do_lookup},
+        {SUBCOMMAND, "push yank trunk", NETWORK},
         {SUBCOMMAND, "test run run-script exec build validate dump-autoload",
          PROJECT_CODE, USED},
     {PROGRAM, "apt-cache dpkg-query pkg-config", READ_ONLY},
@@ -658,7 +662,8 @@ const Row program_table[] = {
         {CODE, "--manifest-path --package-path"},
         {ANY_OPERAND, "database/drop database/reset ecto.drop ecto.reset",
          INFRASTRUCTURE, USED},
-        {SUBCOMMAND, "search login owner yank", NETWORK},
+        {SUBCOMMAND, "search", NETWORK, TEXT, do_lookup},
+        {SUBCOMMAND, "login owner yank", NETWORK},
         {SUBCOMMAND, "exec", PROJECT_CODE, PROJECT_COMMAND},
         {SUBCOMMAND, "publish upload release hex.publish pub/publish "
          "package-registry/publish", NETWORK, USED, do_publish},
@@ -1110,7 +1115,7 @@ const Row program_table[] = {
     {PROGRAM, "findmnt blkid", READ_ONLY},
         {SHOWN, "-F --tab-file"},
         {WRITTEN, "-c --cache-file"},
-    {PROGRAM, "kill pkill killall", UNKNOWN, TEXT, do_kill},
+    {PROGRAM, "kill pkill killall", UNKNOWN, TEXT | BUILTIN, do_kill},
     {PROGRAM, "pgrep pidof", READ_ONLY, TEXT, do_kill},
     {PROGRAM, "mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs* blkdiscard "
      "pvcreate", UNKNOWN, FORMATTED},
@@ -1147,7 +1152,8 @@ const Row program_table[] = {
         {FLAG, "-[dPqt] --user --scope --wait"},
         {WITH, "--on-*", PERSISTENCE, REST},
     {PROGRAM, "pass gopass", SECRET_PRINT, TEXT | MAY_DESTROY},
-        {SUBCOMMAND, "ls list find init insert edit rm mv cp git", UNKNOWN},
+        {SUBCOMMAND, "ls list find init insert edit rm mv cp git",
+         UNKNOWN, TEXT | MAY_DESTROY},
     {PROGRAM, "security secret-tool keyring bw rbw lpass keepassxc-cli",
      UNKNOWN, TEXT | MAY_DESTROY},
         {SUBCOMMAND, "find-*-password dump-keychain export show lookup get",

@@ -201,7 +201,9 @@ void do_declare(Call *call) {
         const char *word = *call->words.v;
         const char *value = or_else(value_of(word), ANY_TEXT);
 
-        if (!exports && (!has(call, "-p") || strchr(word, '=')))
+        if (equal(call->name, "local") && at.calls && !call->options)
+            not_followed("a local variable");
+        else if (!exports && (!has(call, "-p") || strchr(word, '=')))
             not_modelled(
                 concat("a variable that is declared by ", call->name, ""));
         if (strchr(word, '=') || !is_known(word))
@@ -310,14 +312,19 @@ void do_eval(Call *call) {
 void do_trap(Call *call) {
     int is_trap = equal(call->name, "trap");
     List texts = call->operands;
+    List signals = slice(texts, 1);
 
-    operands_are(call, TEXT);
+    /* After any other, the script goes on with what the trap has changed. */
+    while (signals.n && one_of(*signals.v, "EXIT 0 *INT *TERM *HUP"))
+        shift(&signals);
     if (is_trap)
         texts.n = texts.n > 1 && *call->verb && !equal(call->verb, "-");
     for (; texts.n; shift(&texts)) {
         const char *equals = strchr(*texts.v, '=');
 
-        if (is_trap || strpbrk(*texts.v, "=" UNRESOLVED GLOBS))
+        if (is_trap && is_known(*texts.v) && !signals.n)
+            not_followed("a trap");
+        else if (is_trap || strpbrk(*texts.v, "=" UNRESOLVED GLOBS))
             not_modelled(is_trap ? "a trap" : "an alias");
         add_effect(call, SCRIPT, is_trap ? *texts.v : equals ? equals + 1 : "");
     }
@@ -450,7 +457,7 @@ void do_xargs(Call *call) {
 
 /* parallel and fd -x put their items into a command in ways of their own. */
 void do_unmodelled(Call *call) {
-    not_modelled(concat("the commands that ", call->name, " runs"));
+    not_followed(concat("the commands that ", call->name, " runs"));
     add_command(call, MAYBE_COMMAND, call->argv);
     add_effects(call, USED, call->argv);
 }
@@ -487,12 +494,18 @@ static int names_supervisor(const Call *call) {
     return 0;
 }
 
+static int is_sessions_process(const char *word) {
+    return judge.request->session_started && is_digits(word) && *word != '0' &&
+           strlen(word) < 10 && !listed(place.processes, word) && !at.remote &&
+           judge.request->session_started(atol(word));
+}
+
 static int names_own_jobs(const Call *call) {
     List words = slice(call->argv, 1);
 
     if (words.n && **words.v == '-')
         shift(&words);
-    while (words.n && **words.v == '%')
+    while (words.n && (**words.v == '%' || is_sessions_process(*words.v)))
         shift(&words);
     return !words.n && equal(call->name, "kill");
 }
@@ -914,7 +927,8 @@ void do_find(Call *call) {
             if (ending)
                 selection = narrowed(selection, ending);
             if (!is_known(word))
-                not_modelled("an expression that cannot be worked out");
+                note_for(UNKNOWN, word,
+                         "an expression that cannot be worked out", 0);
         }
     }
 

@@ -603,7 +603,8 @@ static void run_guessed(const Effect *effect) {
             note_for(found->rule,
                      found->grant ? strchr(found->grant, ' ') + 1
                                   : exact_command(),
-                     found->detail, ONLY_ASKS | found->flags);
+                     found->detail,
+                     ONLY_ASKS | (found->flags & ~(UNKNOWN_YET | EVERYDAY)));
 }
 
 /* Programs */
@@ -686,7 +687,8 @@ static void apply(Call *call, const Effect *effect) {
 static const char *output_of(const Call *call) {
     const char *input = or_else(at.input, ANY_TEXT);
 
-    if (call->traits & (PRINTS_NOTHING | BUILTIN))
+    if (call->traits & (PRINTS_NOTHING | BUILTIN) &&
+        !(call->traits & PRINTS_UNKNOWN))
         return "";
     if (call->traits & PRINTS_INPUT)
         return input;
@@ -828,12 +830,15 @@ void run_program(List argv, int unknown_rule) {
     const Binding *start = judge.bindings;
     const char *name = as_text(base_name(*argv.v));
     int foreign = strchr(*argv.v, '/') && is_foreign(*argv.v);
+    const char *words = join(argv, "");
     Position outer = at;
     Call call = {0};
+    int is_builtin;
 
     if (runs_tainted(*argv.v) || exceeds(at.depth > 3 * MAX_DEPTH, NESTING))
         return;
     at.argv = argv;
+    at.has_unknown_word = !is_known(concat(words, value_of("PWD"), ""));
     at.program = shorten(foreign ? as_text(*argv.v) : name, MAX_NAME);
     at.depth++;
     if (policy_lists(policy.block_commands, name, BLOCK))
@@ -846,6 +851,13 @@ void run_program(List argv, int unknown_rule) {
     if (matches(call.name, "*.exe")) /* as WSL runs them */
         call.name = copy_n(call.name, strlen(name) - strlen(".exe"));
     call.program = find_program_row(call.name);
+    is_builtin = call.program && call.program->operands & BUILTIN &&
+                 equal(*argv.v, call.name);
+
+    /* The gate sees no input, and cannot tell that a word is a secret. */
+    at.is_seen_at_exec =
+        !is_builtin && !strchr(words, *A_SECRET) &&
+        (!at.input || !at.input[strspn(at.input, UNRESOLVED BLANKS)]);
     call.rule = foreign ? run_foreign(&call, unknown_rule) : unknown_rule;
 
     if (!call.program && starts_with(call.name, "git-") &&
@@ -858,8 +870,7 @@ void run_program(List argv, int unknown_rule) {
 
     /* What a builtin changes outlasts it, unless a program was needed to run
      * it. */
-    if (!call.program || !(call.program->operands & BUILTIN) ||
-        !equal(*argv.v, call.name))
+    if (!is_builtin)
         judge.bindings = start;
     at = outer;
 }
@@ -1091,10 +1102,15 @@ static void walk_while(const ShCommand *loop) {
 
 static void define_function(const ShCommand *command) {
     Function *function = alloc(sizeof *function);
-    not_modelled("a function");
+    if (find_program_row(command->name))
+        not_modelled("a function with the name of a program");
+    else
+        not_followed("a function");
+    at.calls++;
     at.shell++; /* its variables may have other values by then */
     capture(command->body, ANY_TEXT);
     at.shell--;
+    at.calls--;
 
     function->name = command->name;
     function->body = command->body;
@@ -1184,7 +1200,7 @@ static void walk(const ShCommand *command) {
     at.program = name && name->type == SH_TEXT && *name->text
                      ? base_name(name->text)
                      : "sh";
-    at.argv.n = 0;
+    at.argv.n = at.has_unknown_word = 0;
     at.assignments = list_of(END);
     at.sink = NULL;
     judge.spent.commands += !command->body;

@@ -80,7 +80,25 @@ static void check_rows(void (*check)(const Row *)) {
         check(row);
 }
 
-/* The label is "@ ACTION RULE". */
+static int is_sessions_file(const char *path) {
+    return strstr(path, "made") != NULL;
+}
+
+static int is_sessions_process(long pid) {
+    return pid == 4242;
+}
+
+/* Whether it asks, and each of its asks has the flag. */
+static int all_have(const Verdict *verdict, int flag) {
+    const Finding *finding = verdict->findings;
+
+    while (finding && (finding->action == ALLOW || finding->flags & flag))
+        finding = finding->next;
+    return !finding && action_of(verdict) == ASK;
+}
+
+/* The label is "@ ACTION RULE", or for a call in a session "@ [not] FLAG" or
+ * "@ ACTION session". */
 static int agrees(const char *command, List label) {
     static const char *const actions[] = {"allow", "ask", "block"};
     static const Action meanings[] = {ALLOW, ASK, BLOCK};
@@ -92,7 +110,18 @@ static int agrees(const char *command, List label) {
     request.script = replace(command, "<NL>", "\n");
     request.cwd = place.workspace;
     request.is_call = 1;
+    if (any_of(label, "everyday unknown-yet session")) {
+        request.session_made = is_sessions_file;
+        request.session_started = is_sessions_process;
+    }
     verdict = classify(&request);
+
+    if (any_of(label, "everyday unknown-yet"))
+        return all_have(&verdict,
+                        listed(label, "everyday") ? EVERYDAY : UNKNOWN_YET) !=
+               listed(label, "not");
+    if (listed(label, "session"))
+        label.n = 2;
 
     for (i = 0; i < COUNT(actions); i++)
         if (equal(label.v[1], actions[i]) !=
