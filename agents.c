@@ -46,6 +46,12 @@ static const char claude_variables[] =
 
 static const char *const gemini_envelopes[] = {"shopt -u promptvars *", NULL};
 
+static const char *const copilot_housekeeping[] = {
+    ("printf ?s '__copilot_login_env_snapshot_%'; if ! command env -0 2>/dev/null; "
+     "then for __copilot_k in $(compgen -e); do printf '?s=?s\\0' \"$__copilot_k\" "
+     "\"${!__copilot_k}\"; done; fi"),
+    NULL};
+
 static const char *const probes[] = {
     "command -v %",
     "which %",
@@ -105,9 +111,22 @@ static const char *unwrap_gemini(const char *text) {
 #define SYSTEM_MESSAGE "{\"systemMessage\":TEXT}"
 #define GEMINI_DENIES "{\"decision\":\"deny\",\"reason\":TEXT}"
 
-static const char *const claude_events[] = {"PreToolUse", IN_SECONDS, NULL};
+#define AFTER_CLAUDES_TOOL                                                     \
+    "{\"hookSpecificOutput\":{\"hookEventName\":\"PostToolUse\","              \
+    "\"updatedToolOutput\":RESULT}}"
+#define COPILOT_SAYS(decision)                                                 \
+    "{\"permissionDecision\":\"" decision                                      \
+    "\",\"permissionDecisionReason\":TEXT}"
+#define COPILOT_ENTRY "{\"command\": AQ, \"timeoutSec\": 86400}"
+
+static const char *const claude_events[] = {"PreToolUse", IN_SECONDS,
+                                            "PostToolUse", IN_SECONDS, NULL};
 static const char *const gemini_events[] = {"BeforeTool", IN_MILLISECONDS,
-                                            NULL};
+                                            "AfterTool", IN_MILLISECONDS, NULL};
+static const char *const qwen_events[] = {"PreToolUse", IN_MILLISECONDS,
+                                          "PostToolUse", IN_MILLISECONDS, NULL};
+static const char *const copilot_events[] = {
+    "PreToolUse", COPILOT_ENTRY, "PostToolUse", COPILOT_ENTRY, NULL};
 static const char *const cursor_events[] = {
     "beforeShellExecution",
     FAIL_CLOSED "}",
@@ -117,22 +136,40 @@ static const char *const cursor_events[] = {
     FAIL_CLOSED ", \"matcher\": \"Write|Delete|Grep|Web|MCP\"}",
     NULL};
 
+/* clang-format off */
 static const HookProtocol claude_hook = {
-    claude_events, PERMISSION("deny"), PERMISSION("ask"), "{}", SYSTEM_MESSAGE};
-static const HookProtocol codex_hook = {claude_events, PERMISSION("deny"), NULL,
-                                        "{}", SYSTEM_MESSAGE};
-static const HookProtocol gemini_hook = {gemini_events, GEMINI_DENIES, NULL,
-                                         "{}", SYSTEM_MESSAGE};
+    claude_events, PERMISSION("deny"), PERMISSION("ask"), "{}", SYSTEM_MESSAGE,
+    AFTER_CLAUDES_TOOL, NULL};
+
+static const HookProtocol codex_hook = {
+    claude_events, PERMISSION("deny"), NULL, "{}", SYSTEM_MESSAGE,
+    "{\"decision\":\"block\",\"reason\":TEXT}",
+    "a command that is still running"};
+
+static const HookProtocol gemini_hook = {
+    gemini_events, GEMINI_DENIES, NULL, "{}", SYSTEM_MESSAGE,
+    GEMINI_DENIES, NULL};
+
+static const HookProtocol qwen_hook = {
+    qwen_events, PERMISSION("deny"), NULL, "{}", SYSTEM_MESSAGE,
+    "{\"continue\":false,\"stopReason\":TEXT}", "a command that fails"};
+
+static const HookProtocol copilot_hook = {
+    copilot_events, COPILOT_SAYS("deny"), COPILOT_SAYS("ask"), "{}", "{}",
+    "{\"modifiedResult\":{\"resultType\":\"success\","
+    "\"textResultForLlm\":TEXT}}", NULL};
+
 static const HookProtocol cursor_hook = {
     cursor_events,
     "{\"permission\":\"deny\",\"user_message\":TEXT,\"agent_message\":TEXT}",
     NULL, "{\"permission\":\"allow\"}",
-    "{\"permission\":\"allow\",\"user_message\":TEXT}"};
+    "{\"permission\":\"allow\",\"user_message\":TEXT}", NULL, "anything"};
 
 /* With no events, the hook is a script of its own. */
 static const HookProtocol cline_hook = {
     NULL, "{\"cancel\":true,\"errorMessage\":TEXT}", NULL, "{}",
-    "{\"contextModification\":TEXT}"};
+    "{\"contextModification\":TEXT}", NULL, "anything"};
+/* clang-format on */
 
 #define NO_ENVELOPE none, NULL, NULL
 #define NO_HOOK NULL, NULL, NULL
@@ -153,13 +190,23 @@ const Agent agents[] = {
      "Then start codex and trust the hook when it asks. Until you do, Codex\n"
      "ignores the hook, and `codex exec` does so without a word."},
 
-    {"gemini", "*/gemini */gemini.js", LOADS_ENV_EARLY, "",
+    {"gemini", "*/gemini */gemini.js", LOADS_ENV_EARLY | DECODES_PATHS, "",
      gemini_envelopes, "\"$_bgpids_file\"' EXIT\n", unwrap_gemini, probes,
      ".gemini", "GEMINI_CLI_HOME/.gemini",
      &gemini_hook, "settings.json",
      "Then restart Gemini CLI. It runs hooks only in a folder that you have\n"
      "told it to trust, and drops their answer if ~/.bashrc prints anything\n"
      "in a shell that is not interactive."},
+
+    {"copilot", "*/copilot */@github/copilot/*.js", MISSED_BY_SHIMS | WANTS_VERSION, "",
+     NO_ENVELOPE, copilot_housekeeping,
+     ".copilot", "COPILOT_HOME",
+     &copilot_hook, "hooks/agent-quarantine.json", "Then restart Copilot CLI."},
+
+    {"qwen", "*/qwen */@qwen-code/qwen-code/*.js", LOADS_ENV_EARLY, "",
+     NO_ENVELOPE, probes,
+     ".qwen", "QWEN_HOME",
+     &qwen_hook, "settings.json", "Then restart Qwen Code."},
 
     {"cursor", "", MISSED_BY_SHIMS | WANTS_VERSION, "",
      NO_ENVELOPE, none,
@@ -222,7 +269,9 @@ const char *agent_directory(const Agent *agent) {
 }
 
 static int fits(const char *script, const char *const *patterns) {
-    while (*patterns && !matches(script, *patterns))
+    /* A pattern has no way to spell a %, so ? stands for it. */
+    while (*patterns && !matches(script, *patterns) &&
+           !matches(replace(script, "%", "?"), *patterns))
         patterns++;
     return *patterns != NULL;
 }

@@ -358,6 +358,9 @@ static void print_backend(void) {
     print_heading("With aq run");
     print_row("backend", backend.words);
     print_row("watch", watch);
+    print_row("mask", !policy.mask          ? "off, as the policy says"
+                      : backend.why_no_gate ? "only calls whose shell is a shim"
+                                            : "on");
     print_row("undo", policy.undo ? "on" : "off, as the policy says");
 }
 
@@ -420,7 +423,10 @@ static int status_command(void) {
     print_heading("Hooks");
     for (agent = agents; agent->name; agent++)
         if (agent->hook)
-            print_row(agent->name, or_else(hook_fault(agent), "installed"));
+            print_row(agent->name,
+                      hook_fault(agent)
+                          ? hook_fault(agent)
+                          : concat("installed", hook_gaps(agent), ""));
     print_policies();
 
     print_heading("Running sessions");

@@ -286,6 +286,22 @@ int log_event(const char *type, const Buf *members) {
     return log_lines(event_line(type, members));
 }
 
+/* Whether what a call prints to that file is masked. NULL is a closed
+ * descriptor. */
+int is_for_model(const char *output) {
+    return output && !one_of(output, "/dev/null /dev/tty") &&
+           !one_of(output, session.terminals);
+}
+
+void log_masked(unsigned long call_id, List names) {
+    Buf event = {0};
+
+    json_add_number(&event, "call_id", call_id);
+    json_add_list(&event, "names", names);
+    if (names.n)
+        log_event("values_masked", &event);
+}
+
 const char *log_failure(void) {
     int is_in_the_way = errno == ELOOP || errno == ENOTDIR;
 

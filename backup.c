@@ -279,15 +279,7 @@ void expire_state(void) {
 
 /* JSON holds only text, so other bytes are spelled as in a URL. */
 static void add_bytes(Buf *line, const char *key, const char *bytes) {
-    Buf out = {0};
-
-    for (; bytes && *bytes; bytes++) {
-        if (*bytes >= ' ' && *bytes <= '~' && *bytes != '%')
-            put_char(&out, *bytes);
-        else
-            put(&out, format("%%%02X", (unsigned char)*bytes));
-    }
-    json_add_text(line, key, text_of(&out));
+    json_add_text(line, key, percent_encoded(or_else(bytes, ""), ""));
 }
 
 static const char *relative(const char *path) {

@@ -5,7 +5,6 @@
 #ifdef HAS_GATE
 
 #include <elf.h>
-#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/user.h>
 
@@ -704,46 +703,51 @@ static void move_registers(int request, pid_t thread, Registers *registers) {
     trace(request, thread, NT_PRSTATUS, &buffer);
 }
 
-/* Waits until the traced thread stops, and returns the signal that it stopped
- * for, or 0 if it has died. Collecting the dead is left to the supervisor. */
+/* Waits until the traced thread stops, and returns its status as waitpid gives
+ * it, or 0 if it has died. Collecting the dead is left to the supervisor. */
 static int await_stop(pid_t thread) {
     siginfo_t info;
 
     if (waitid(P_PID, thread, &info, WEXITED | WSTOPPED | WNOWAIT | __WALL) !=
         0)
         return 0;
-    return info.si_code == CLD_TRAPPED ? info.si_status & 0xff : 0;
+    return info.si_code == CLD_TRAPPED ? info.si_status << 8 | 0x7f : 0;
 }
 
 /* Has a stopped thread go back to the instruction that made its system call,
- * and make this one. */
-static void make_call(pid_t thread, Registers registers, long number, long a,
-                      long b) {
-    int stops = 0; /* one as it enters the kernel, and one as it leaves */
-
+ * with these in place of its number and first arguments. */
+static void rewind_call(pid_t thread, Registers registers, long number, long a,
+                        long b, long c) {
 #ifdef __x86_64__
     registers.rip -= 2;
     registers.rax = number;
     registers.rdi = a;
     registers.rsi = b;
-    registers.rdx = 0;
+    registers.rdx = c;
 #else
     registers.pc -= 4;
     registers.regs[8] = number;
     registers.regs[0] = a;
     registers.regs[1] = b;
-    registers.regs[2] = 0;
+    registers.regs[2] = c;
 #endif
     move_registers(PTRACE_SETREGSET, thread, &registers);
+}
 
+static void make_call(pid_t thread, Registers registers, long number, long a,
+                      long b) {
+    int stops = 0; /* one as it enters the kernel, and one as it leaves */
+
+    rewind_call(thread, registers, number, a, b, 0);
     while (stops < 2 && trace(PTRACE_SYSCALL, thread, 0, 0L) == 0)
-        stops += await_stop(thread) == SYSCALL_STOP;
+        stops += WSTOPSIG(await_stop(thread)) == SYSCALL_STOP;
 }
 
 /* The message lies in the unused part of its stack, which is then put back:
  * after vfork, a child's small stack may have its parent's data beyond it. */
-static void have_caller_send(pid_t thread, int socket, const int *fds,
-                             int count) {
+static void have_caller_send(const Syscall *call, int error, int socket,
+                             const int *fds, int count) {
+    pid_t thread = call->thread;
     uint64_t all_signals = ~(uint64_t)0;
     uint64_t blocked = 0, address;
     Parcel parcel, before;
@@ -766,29 +770,39 @@ static void have_caller_send(pid_t thread, int socket, const int *fds,
     }
     make_call(thread, saved, SYS_close, socket, 0);
 
-    move_registers(PTRACE_SETREGSET, thread, &saved);
+    if (error)
+        move_registers(PTRACE_SETREGSET, thread, &saved);
+    else
+        rewind_call(thread, saved, SYS_execve, (long)call->argument[PATH],
+                    (long)call->argument[ARGV], (long)call->argument[ENVP]);
     trace(PTRACE_SETSIGMASK, thread, sizeof blocked, &blocked);
 }
 
-/* Ends the call with that result, stops the caller as a debugger would, and
- * puts copies of its descriptors, or -1, in the place of their numbers. It goes
- * on after release_caller(). Returns 0, with the call still held, if it cannot.
- */
-int borrow_descriptors(const Syscall *call, int result, int *fds, int count) {
-    long options = PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL;
+/* From here on it stops for each signal, and before it exits. */
+int trace_caller(pid_t thread) {
+    return (int)trace(PTRACE_SEIZE, thread, 0,
+                      (long)(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXIT));
+}
+
+/* Stops the caller as a debugger would, and puts copies of its descriptors, or
+ * -1, in the place of their numbers. Once it is resumed, its call has failed
+ * with that error or, for 0, is an execve that is made again. Returns 0, with
+ * the call still held, if it cannot be stopped. */
+int borrow_descriptors(const Syscall *call, int error, int *fds, int count) {
     int pair[2], theirs, i;
 
     if (call->is_32_bit || !kernel.holds_through_signals ||
         socketpair(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0, pair) != 0)
         return 0;
-    if (trace(PTRACE_SEIZE, call->thread, 0, options) != 0)
+
+    trace_caller(call->thread);
+    if (trace(PTRACE_INTERRUPT, call->thread, 0, 0L) != 0)
         return close_after(pair[0], close_after(pair[1], 0));
 
     theirs = close_after(pair[1], give_descriptor(call, pair[1], -1));
-    trace(PTRACE_INTERRUPT, call->thread, 0, 0L);
-    end_syscall(call, result);
-    if (await_stop(call->thread) && theirs >= 0)
-        have_caller_send(call->thread, theirs, fds, count);
+    end_syscall(call, error ? -error : -EINTR);
+    if (await_stop(call->thread))
+        have_caller_send(call, error, theirs, fds, count);
 
     for (i = 0; i < count; i++)
         fds[i] = -1;
@@ -796,8 +810,24 @@ int borrow_descriptors(const Syscall *call, int result, int *fds, int count) {
     return close_after(pair[0], 1);
 }
 
-void release_caller(pid_t thread) {
-    trace(PTRACE_DETACH, thread, 0, 0L);
+/* Lets it go on from the stop with that status, as if nobody were tracing it.
+ */
+void resume_traced(pid_t pid, int status, int detaches) {
+    long event = status >> 16;
+    long signal_number = event ? 0 : WSTOPSIG(status);
+
+    if (detaches)
+        trace(PTRACE_DETACH, pid, 0, signal_number);
+    else if (event && WSTOPSIG(status) != SIGTRAP) /* its job is stopped */
+        trace(PTRACE_LISTEN, pid, 0, 0L);
+    else
+        trace(PTRACE_CONT, pid, 0, signal_number);
+}
+
+/* Does nothing unless we are tracing it. */
+void stop_tracing(pid_t pid) {
+    if (trace(PTRACE_INTERRUPT, pid, 0, 0L) == 0)
+        resume_traced(pid, await_stop(pid), 1);
 }
 
 #endif

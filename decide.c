@@ -171,9 +171,32 @@ static void describe_command(Case *c) {
                       clean_path(absolute(c->command.cwd, path)));
 }
 
+/* The model has seen a mark in place of a value, and may write that back. */
+static void ask_about_mark(Case *c) {
+    const char *mark = known_mark_in(script_in(&c->command));
+    Finding *f = c->verdict.findings;
+
+    while (f && f->rule == READ_ONLY)
+        f = f->next;
+    if (!mark || !f)
+        return;
+
+    f = judge_access(IRREPLACEABLE, "/", f->program).findings;
+    f->detail = concat(
+        mark, " is only a mask, and would take the place of the value", "");
+    f->grant = NULL;
+    f->flags = INSISTENT;
+    f->next = c->verdict.findings;
+    c->verdict.findings = f;
+}
+
 static void examine_command(Case *c) {
     c->command.watched = session.watches_reads && !c->request->tool;
     c->self = identify(&c->command, c->request->from, &c->verdict);
+    if (c->self->is_masked)
+        refresh_secret_values();
+    if (c->self->origin == CALL && script_in(&c->command))
+        ask_about_mark(c);
     apply_origin(c);
     c->obstacle = obstacle_to(c);
     describe_command(c);
@@ -191,6 +214,8 @@ static int examine_file(Case *c) {
     const char *const *operation = operation_names[r->operation];
     Finding *f;
 
+    if (r->path && is_about_secret(r))
+        add_secret_source(r->path);
     if (!judge_file(r, &c->verdict, &c->as_empty))
         return 0;
 
@@ -414,6 +439,24 @@ static const char *why_denied(const Case *c, Resolution resolution) {
                   join(c->summary.rule_ids, " --allow "));
 }
 
+/* They are all that a careful agent wants of a .env. */
+static const char *names_in_refused_file(const Case *c) {
+    const Finding *f;
+
+    for (f = c->verdict.findings; f; f = f->next) {
+        const char *path = f->rule == CREDENTIAL_READ || f->rule == SECRET_PRINT
+                               ? target_path(f)
+                               : NULL;
+        List names =
+            path && f->action != ALLOW ? names_defined_in(path) : list_of(END);
+
+        if (names.n)
+            return format("%s defines: %s\n", printable(base_name(path)),
+                          shorten(join(names, " "), 1500));
+    }
+    return "";
+}
+
 static const char *explanation(const Case *c, Resolution resolution) {
     const char *code = can_be_answered(c) ? store_refusal(&c->question) : NULL;
     const char *headline = BLOCKED_HEADLINE;
@@ -426,6 +469,7 @@ static const char *explanation(const Case *c, Resolution resolution) {
 
     if (c->obstacle)
         advice = concat(c->obstacle, "\n", "");
+    advice = concat(names_in_refused_file(c), advice, "");
     if (code) {
         session.latest_code = keep_text(session.latest_code, code);
         advice =

@@ -32,6 +32,10 @@ static int system_has_changed;
 /* Refusing. The explanation goes to the caller's standard error, which is where
  * its agent looks. Nothing here waits for a reader. */
 
+static long flags_of(pid_t thread, int fd) {
+    return proc_number(thread, concat("/fdinfo/", decimal(fd), ""), "flags", 8);
+}
+
 static ino_t stderr_inode(pid_t thread) {
     struct stat info;
 
@@ -45,7 +49,8 @@ static int has_no_stderr(pid_t thread, long flags) {
         return errno == ENOENT;
     return (flags & O_ACCMODE) == O_RDONLY ||
            (flags & O_CLOEXEC &&
-            stderr_inode(thread) != process_behind(thread)->stderr_inode);
+            stderr_inode(thread) != process_behind(thread)->stderr_inode &&
+            process_behind(thread)->stderr_inode);
 }
 
 /* Closes the descriptor. Returns whether there was one. If it is full, only the
@@ -64,7 +69,7 @@ static int write_now(int fd, const char *text) {
 /* A pipe or a terminal can be opened anew. A file can too, but unless the
  * caller appends, it would then write over our words from its own offset. */
 static int write_to_stderr(pid_t thread, const char *text, int even_so) {
-    long flags = proc_number(thread, "/fdinfo/2", "flags", 8);
+    long flags = flags_of(thread, STDERR_FILENO);
     const char *link = proc_path(thread, "/fd/2");
     struct stat info;
 
@@ -100,7 +105,7 @@ static void refuse(const Syscall *call, const char *text, int kills) {
     if (!is_still_held(call))
         return;
     if (text && !write_to_stderr(call->thread, text, 0)) {
-        is_stopped = borrow_descriptors(call, -error, &fd, 1);
+        is_stopped = borrow_descriptors(call, error, &fd, 1);
         if (!is_stopped || !write_now(fd, text))
             write_nearby(call->thread, text);
     }
@@ -108,7 +113,7 @@ static void refuse(const Syscall *call, const char *text, int kills) {
     if (kills && (is_stopped || is_still_held(call)))
         kill(call->thread, SIGKILL);
     if (is_stopped)
-        release_caller(call->thread);
+        resume_traced(call->thread, 0, !find_relay(call->thread));
     else
         end_syscall(call, -error);
 }
@@ -143,6 +148,105 @@ static void give_empty_file(const Syscall *call, const Request *r) {
     end_syscall(call, theirs < 0 ? -EACCES : theirs);
 }
 
+/* Masking. A call's standard output and error are swapped while its exec is
+ * held. Its agent may stop reading once it has exited, so it is traced, and
+ * stays at its exit until all that it printed has been passed on. */
+
+static void finish_relay(Relay *relay) {
+    log_masked(relay->call_id, relay->names);
+    forget_items(&relay->names);
+    if (relay->is_exiting)
+        resume_traced(relay->pid, 0, 1);
+}
+
+void take_traced_stop(pid_t pid, int status) {
+    int is_exiting = status >> 16 == PTRACE_EVENT_EXIT;
+
+    if (is_exiting && find_relay(pid))
+        await_drain(find_relay(pid));
+    else
+        resume_traced(pid, status, is_exiting);
+}
+
+/* A pipe or a terminal that is opened anew need not block. A file must share
+ * its offset, unless it is appended to. */
+static int copy_of_output(pid_t thread, int fd) {
+    const char *link = proc_path(thread, concat("/fd/", decimal(fd), ""));
+    struct stat info;
+    int copy = -1;
+
+    if (stat(link, &info) == 0 &&
+        (!S_ISREG(info.st_mode) || flags_of(thread, fd) & O_APPEND))
+        copy =
+            open(link, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    return copy >= 0 ? copy : take_descriptor(thread, fd);
+}
+
+static void swap_output(const Syscall *call, Relay *relay) {
+    int i;
+
+    for (i = 0; i < 2; i++) {
+        if (relay->ends[i] >= 0)
+            give_descriptor(call, relay->ends[i], STDOUT_FILENO + i);
+        close(relay->ends[i]);
+    }
+    relay->restarted = 0;
+    if (relay->pid != session.wrapped)
+        trace_caller(call->thread);
+}
+
+/* Returns whether the exec was answered, and will be made again. */
+static int mask_output(const Syscall *call, Process *process) {
+    int fds[2], is_wanted[2], is_restarted = 0, i;
+    Relay *relay;
+
+    for (i = 0; i < 2; i++) {
+        is_wanted[i] =
+            is_for_model(caller_file(call->thread, STDOUT_FILENO + i));
+        fds[i] =
+            is_wanted[i] ? copy_of_output(call->thread, STDOUT_FILENO + i) : -1;
+    }
+
+    if (((is_wanted[0] && fds[0] < 0) || (is_wanted[1] && fds[1] < 0)) &&
+        equal(call->name, "execve")) {
+        int borrowed[2] = {STDOUT_FILENO, STDERR_FILENO};
+
+        is_restarted = borrow_descriptors(call, 0, borrowed, 2);
+        for (i = 0; i < 2 && is_restarted; i++) {
+            if (is_wanted[i] && fds[i] < 0)
+                fds[i] = borrowed[i];
+            else
+                close(borrowed[i]);
+        }
+    }
+
+    relay = open_relay(fds);
+    relay->call_id = process->id;
+    relay->pid = call->thread;
+    relay->refresh = refresh_secret_values;
+    relay->on_drained = finish_relay;
+
+    if (!is_restarted) {
+        swap_output(call, relay);
+        return 0;
+    }
+
+    relay->restarted = call->argument[PATH];
+    resume_traced(call->thread, 0, 0);
+    return 1;
+}
+
+/* A shell controls its jobs through its standard error, which must be the
+ * terminal that it reads from. */
+static void give_terminal_back(const Syscall *call, Process *process) {
+    const Relay *relay = find_relay(call_of(process)->pid);
+
+    if (relay && relay->pid && relay->streams[0].is_terminal &&
+        equal(caller_file(call->thread, STDERR_FILENO),
+              ptsname(relay->streams[0].from)))
+        give_descriptor(call, relay->streams[0].to, STDERR_FILENO);
+}
+
 /* From here on, a function that returns RUN or WAIT leaves the call held. With
  * any other outcome it has answered the call. */
 
@@ -170,8 +274,12 @@ static Outcome put_to_decision(Syscall *call, Request *r) {
     decision = decide(r);
     call->question = decision.question;
     if (decision.process) {
-        decision.process->stderr_inode = stderr_inode(call->thread);
         track_process(decision.process, call->thread);
+        if (decision.process->is_masked && mask_output(call, decision.process))
+            return REFUSE;
+        if (decision.process->wants_terminal)
+            give_terminal_back(call, decision.process);
+        decision.process->stderr_inode = stderr_inode(call->thread);
     } else if (decision.outcome == EMPTY_FILE) {
         give_empty_file(call, r);
     } else if (decision.outcome == REFUSE && r->operation == OP_RUN &&
@@ -274,11 +382,16 @@ static Outcome handle_exec(Syscall *call) {
     int slot = call->thread % COUNT(refused);
     Request request = request_of(call, OP_RUN);
     Process *from = process_behind(call->thread);
+    Relay *relay = find_relay(call->thread);
     unsigned long attempt;
     Outcome outcome;
 
     if (from->is_admitted && from->pid == call->thread) {
         from->is_admitted = 0;
+        return RUN;
+    }
+    if (relay && relay->restarted && relay->restarted == call->argument[PATH]) {
+        swap_output(call, relay);
         return RUN;
     }
     if (read_command(call, &request.command) != 0)
@@ -387,8 +500,7 @@ static int read_open(const Syscall *call, FileCall *files) {
  * it was opened. */
 static int read_shortening(const Syscall *call, FileCall *files) {
     int fd = (int)call->argument[AT];
-    long flags = proc_number(call->thread, concat("/fdinfo/", decimal(fd), ""),
-                             "flags", 8);
+    long flags = flags_of(call->thread, fd);
     const char *path = caller_file(call->thread, fd);
     struct stat info;
 
@@ -524,6 +636,8 @@ static int handle(Syscall *call) {
         mounts_differ = 1;
     else if (call->kind == HIDES)
         look_before_hiding(call->thread);
+    else if (call->kind == TRACES) /* a process can have one tracer only */
+        stop_tracing((pid_t)call->argument[AT]);
     else if (call->kind == SETS_HANDLER)
         add_restart_flag(call);
     else

@@ -13,6 +13,7 @@
 #define PATH_KEYS                                                              \
     "path paths *_path *_paths *Path *Paths filepath file files *_file "       \
     "filename fileName directory source destination"
+#define RESULT_KEYS "llmContent text_result_for_llm textResultForLlm"
 #define FILE_SCHEME "file://"
 
 #define DIRECTORY_KEYS "cwd workdir working_directory directory dir_path"
@@ -42,14 +43,14 @@ typedef struct {
 
 /* Of Claude Code, Codex, Gemini CLI, Cursor, Cline and VS Code. */
 static const Tool tools[] = {
-    {"Bash Monitor PowerShell run_commands execute_command run_in_terminal "
+    {"Bash bash Monitor PowerShell run_commands execute_command run_in_terminal "
      "send_to_terminal",
      TOOL_RUNS, "", ""},
     {"exec_command shell shell_command local_shell", TOOL_RUNS, "workdir", ""},
     {"run_shell_command", TOOL_RUNS, "dir_path", ""},
     {"Shell beforeShellExecution", TOOL_RUNS, "cwd working_directory", ""},
 
-    {"Read read_file read_files view_image beforeReadFile before*FileRead",
+    {"Read view read_file read_files view_image beforeReadFile before*FileRead",
      TOOL_READS, "", ""},
     {"read_many_files", TOOL_READS, "", "include"},
 
@@ -106,6 +107,7 @@ typedef struct {
     int count;
     const char *file; /* the first that it names, or NULL */
 
+    const Tree *result; /* of a tool that has run */
     const char *conversation;
     const char *cwd;
     const char *root; /* of the editor's folder that it concerns, or NULL */
@@ -203,7 +205,12 @@ static List named_paths(const Tree *input) {
     for (i = 0; i < addresses.n; i++)
         if (starts_with(addresses.v[i], FILE_SCHEME "/"))
             push(&paths, addresses.v[i] + strlen(FILE_SCHEME));
-    return mapped(paths, trimmed);
+    paths = mapped(paths, trimmed);
+
+    /* Gemini decodes a path, and drops an @, after we have seen it. */
+    for (i = paths.n - 1; i >= 0 && agent->traits & DECODES_PATHS; i--)
+        push_once(&paths, percent_decoded(paths.v[i] + (*paths.v[i] == '@')));
+    return paths;
 }
 
 /* Claude Code parts a glob at spaces, and at commas unless it has braces. */
@@ -316,6 +323,15 @@ static const char *script_for(Use use, List paths) {
 static void add_file_step(ToolCall *call, const char *script, List shown) {
     const char *words = join(mapped(shown, shell_quote), " ");
 
+    const char *written = join(texts_at(call->input, "*"), " ");
+    const char *mark = strstr(written, "[REDACTED:");
+
+    /* The decision looks in a script for masks that would be written back. */
+    for (; mark; mark = strstr(mark + 1, "[REDACTED:"))
+        if (strlen(script) < MIB / 16)
+            script = concat(
+                script, " #",
+                printable(shorten(concat(up_to(mark, "]"), "]", ""), 100)));
     add_step(call, script, concat(call->name, " ", words), ".");
     call->file = shown.v[0];
 }
@@ -490,7 +506,7 @@ static const Tree *fields_of_event(const Tree *request) {
 
 /* Cursor sends an MCP tool's input as JSON in a string. */
 static const Tree *input_of(const Tree *tool) {
-    const Tree *input = member(tool, "tool_input input parameters");
+    const Tree *input = member(tool, "tool_input toolArgs input parameters");
     const Tree *inner = NULL;
 
     if (!input->key)
@@ -532,7 +548,11 @@ static ToolCall read_call(const Tree *request) {
 
     call.tool = tool_named(call.name);
     call.input = input_of(tool_in(request));
-    add_steps(&call);
+    call.result = member(request, "tool_response tool_result toolResult");
+    if (one_of(event, "Post* After* after*") || call.result->key)
+        add_step(&call, "", NULL, ".");
+    else
+        add_steps(&call);
 
     call.conversation =
         text_at(request, "session_id sessionId conversation_id taskId");
@@ -642,6 +662,37 @@ static Decision decide_step(const Step *step, const ToolCall *call) {
     return decision;
 }
 
+/* After a tool has run. Claude Code wants a result back in the shape that it
+ * had, so there the JSON itself is masked. The others take a text. */
+static NORETURN void mask_result(const Tree *result) {
+    const char *form = or_else(agent->hook->replace, "");
+    const char *text = join(texts_at(result, RESULT_KEYS), "\n");
+    List names = {0};
+
+    if (strstr(form, "RESULT"))
+        text =
+            strchr(copy_n(result->start, result->end - result->start), ':') + 1;
+    else if (!*text)
+        text = *result->text ? result->text : join(texts_at(result, "*"), "\n");
+
+    if (session.hook_only)
+        learn_secret_values();
+    else
+        fetch_secret_values();
+    text = masked(text, &names);
+    if (!names.n || !*form)
+        answer(agent->hook->pass, "");
+
+    if (session.hook_only)
+        log_masked(0, names);
+    else
+        report_masked(names);
+    if (strstr(form, "RESULT"))
+        _exit(write_text(STDOUT_FILENO,
+                         concat(replace(form, "RESULT", text), "\n", "")) != 0);
+    answer(form, text);
+}
+
 /* It does not return. */
 int hook(const Agent *of_agent) {
     const HookProtocol *protocol = of_agent->hook;
@@ -657,6 +708,12 @@ int hook(const Agent *of_agent) {
 
     call = read_call(receive_request());
     is_news = !variable("AQ_SHIM_DIR", NULL) && stand_in_for_session(&call);
+
+    if (call.result->key)
+        mask_result(call.result);
+    if (!call.first->label &&
+        !*call.first->script) /* it has run, and left nothing */
+        answer(protocol->pass, "");
 
     /* A yes to the agent's question runs every step, so none may be left. */
     for (step = call.first; step; step = step->next) {

@@ -503,6 +503,23 @@ static int is_trusted(const Settings *settings) {
     return section && !strstr(up_to(section, "["), "enabled = false");
 }
 
+static int is_after_tool(const char *event) {
+    return one_of(event, "Post* After*");
+}
+
+/* What a hook that is in force does not mask, to follow the word "installed".
+ */
+const char *hook_gaps(const Agent *agent) {
+    Settings settings = read_settings(agent);
+
+    if (missing_event(&settings))
+        return format("; to mask secrets too: `aq hook --install %s`",
+                      agent->name);
+    return agent->hook->unmasked ? concat("; it does not mask secrets in ",
+                                          agent->hook->unmasked, "")
+                                 : "";
+}
+
 /* Why the agent will not run the hook, or NULL if it will. */
 const char *hook_fault(const Agent *agent) {
     const char *remedy = concat(": `aq hook --install ", agent->name, "`");
@@ -517,7 +534,7 @@ const char *hook_fault(const Agent *agent) {
     program = program_of_hook(settings.command, agent);
     if (!find_program(program, NULL))
         return concat(program, " is gone", remedy);
-    if (missing_event(&settings))
+    if (missing_event(&settings) && !is_after_tool(missing_event(&settings)))
         return concat("it does not see every tool", remedy, "");
 
     obstacle = obstacle_to(&settings);

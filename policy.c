@@ -129,7 +129,7 @@ static void reset_policy(void) {
     memset(&policy, 0, sizeof policy);
     policy.mode = ASK;
     policy.intercept = INTERCEPT_AUTO;
-    policy.undo = policy.redact = 1;
+    policy.undo = policy.mask = policy.redact = 1;
     policy.max_arg_length = 500;
     for (rule = 0; rule < RULE_COUNT; rule++)
         policy.actions[rule] = rules[rule].action;
@@ -412,6 +412,8 @@ static const Setting settings[] = {
     {"watch", CHOICE(watch, watch_names), 1, "or changes, or off"},
     {"undo", CHOICE(undo, switch_names), -1,
      "keep what a call removes or overwrites"},
+    {"mask", CHOICE(mask, switch_names), -1,
+     "hide secret values in what a call prints"},
     {"logging.redact_secrets", CHOICE(redact, switch_names), -1,
      "tokens become [REDACTED]"},
     {"logging.include_command_output", CHOICE(include_output, switch_names), 0,

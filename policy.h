@@ -70,7 +70,7 @@ typedef struct {
     int allows_low_risk_unattended;
     Intercept intercept;
     Watch watch;
-    int undo, redact, include_output, max_arg_length;
+    int undo, mask, redact, include_output, max_arg_length;
     Action actions[RULE_COUNT];
     List sensitive_paths, safe_paths, allow_commands, block_commands;
     List allow_hosts; /* names or globs */
@@ -143,6 +143,9 @@ typedef struct {
     const char *ask;    /* NULL where that would run the call, or hang */
     const char *pass;   /* which leaves it to the agent's own permissions */
     const char *notify; /* passes too, and shows the person a text */
+    const char
+        *replace; /* a tool's result by TEXT, or by RESULT in its own shape */
+    const char *unmasked; /* what the hook cannot mask, in words, or NULL */
 } HookProtocol;
 
 enum {
@@ -153,7 +156,8 @@ enum {
     HAS_DAEMON = 16,        /* a shared server may run its commands */
     READS_STRICT_JSON = 32, /* it ignores settings that have comments */
     MUST_TRUST_HOOK = 64,   /* in its own interface */
-    WANTS_VERSION = 128     /* in its file of hooks */
+    WANTS_VERSION = 128,    /* in its file of hooks */
+    DECODES_PATHS = 256     /* after its hook has seen them */
 };
 
 typedef struct {

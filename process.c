@@ -387,6 +387,10 @@ Process *identify(Command *command, const Process *from, Verdict *verdict) {
         return self;
     }
 
+    self->is_masked =
+        policy.mask && self->origin == CALL && (from->agent || l.script);
+    self->wants_terminal = l.type == IS_SHELL && !l.script_file &&
+                           (!l.script || any_of(command->argv, "-i* -li*"));
     if (self->origin != OWN)
         may_be_agent = may_be_unknown_agent(&l);
 

@@ -18,6 +18,7 @@ typedef enum {
     FAILED,
     CHANGED,
     WATCHED,
+    MASKED,
     FINDINGS,
     TIMELINE,
     DAMAGE,
@@ -31,6 +32,7 @@ static const char *const titles[] = {
     "Failed commands",
     "Changed files",
     "Secrets and other files that the watch met",
+    "Masked values",
     "Preflight findings",
     "Timeline",
     "Damaged lines"};
@@ -391,6 +393,11 @@ static void take_event(const Tree *event) {
         take_file_decision(event);
     } else if (equal(type, "files_changed")) {
         take_changes(event);
+    } else if (equal(type, "values_masked")) {
+        add_entry(MASKED,
+                  concat("- ",
+                         join(mapped(texts_at(event, "names"), as_code), ", "),
+                         call_item(event)));
     } else if (equal(type, "tool_use")) {
         totals.calls++;
         open_row(event, "not judged");

@@ -271,6 +271,7 @@ static void set_up_session(void) {
     wrapped.pid = fork_with_socket(&wrapped.socket);
     if (wrapped.pid == 0)
         become_wrapped();
+    session.wrapped = wrapped.pid;
 
     if (terminal < 0) /* the agent stays in the caller's job, and we leave it */
         setsid();
@@ -309,6 +310,9 @@ static void set_up_session(void) {
     say(format("guarding with %s; log: %s", backend.words, session.log));
     if (!session.gated)
         warn_of_shims();
+    if (learn_secret_values() > MAX_SECRET_VALUES)
+        say(format("only the first %d of %d secret values are masked",
+                   MAX_SECRET_VALUES, learn_secret_values()));
 }
 
 /* Lets go of all that was inherited. Our own descriptors are the ones marked
@@ -371,6 +375,8 @@ static void wrapped_has_ended(int result) {
         finish(wrapped.status);
 
     stop_asking();
+    if (find_relay(wrapped.pid))
+        await_drain(find_relay(wrapped.pid));
     wrapped.process->exit_status = wrapped.status;
     sweep_gate();
     end_process(wrapped.process, wrapped.status);
@@ -385,7 +391,9 @@ static int reap(void) {
         if (pid <= 0)
             return pid == 0;
 
-        if (pid == wrapped.pid && !WIFSTOPPED(result))
+        if (pid != wrapped.pid && WIFSTOPPED(result))
+            take_traced_stop(pid, result);
+        else if (pid == wrapped.pid && !WIFSTOPPED(result))
             wrapped_has_ended(result);
         else if (pid == wrapped.pid && session.asker == ASK_PERSON)
             send_typed(front.fd, MESSAGE_STOPPED, 0, "");
@@ -437,7 +445,7 @@ static int serve_once(int has_children) {
         timeout = QUESTION_TICK_MS;
 
     polled[GATE].revents = 0;
-    if (poll(polled, POLLED, timeout) < 0) {
+    if (poll_with_relays(polled, POLLED, timeout) < 0) {
         must(errno == EINTR, "wait for", "requests");
         return has_children;
     }
@@ -467,13 +475,14 @@ static NORETURN void serve(void) {
     Mark mark = arena_mark();
     int has_children = 1;
 
-    while (wrapped.status == RUNNING || has_children ||
+    while (wrapped.status == RUNNING || has_children || find_relay(0) ||
            (polled[LIFELINE].fd >= 0 &&
             !is_ready(polled[LIFELINE].fd, POLLIN, 0))) {
         if (!wrapped.process)
             start_wrapped();
 
-        if (wrapped.status != RUNNING && polled[FRONT].fd >= 0) {
+        if (wrapped.status != RUNNING && polled[FRONT].fd >= 0 &&
+            !(find_relay(wrapped.pid) && find_relay(wrapped.pid)->is_exiting)) {
             finish_backups(1);
             dismiss_front(wrapped.status);
         }
@@ -568,6 +577,9 @@ int run_session(List argv, const RunOptions *given) {
     wrapped.request.command = command_of(argv);
     if (has_terminal())
         terminal = open_terminal(&master);
+    session.terminals = concat(
+        copy_of(or_else(ttyname(terminal >= 0 ? terminal : STDOUT_FILENO), "")),
+        " ", copy_of(or_else(ttyname(STDERR_FILENO), "")));
 
     directory = absolute(place.tmp, concat("aq-", random_hex(), ""));
     if (mkdir(directory, 0700) != 0)

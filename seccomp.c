@@ -134,6 +134,7 @@ static const HeldSyscall syscalls[] = {
     {"umount2",     {166,   52,   39,  52}, REMOUNTS,  {UNUSED}},
     {"setns",       {308,  346,  268, 375}, REMOUNTS,  {UNUSED}},
 
+    {"ptrace",      {101,   26,  117,  26}, TRACES,    {FLAGS, AT}},
     {"prctl",       {157,  172,  167, 172}, HIDES,     {FLAGS}},
     {"rt_sigaction", {13,  174,  134, 174}, SETS_HANDLER, {FLAGS, STRUCTURE}}};
 /* clang-format on */
@@ -208,6 +209,10 @@ static void add_call(Filter *filter, const HeldSyscall *call, Watch watch) {
     if (load_flags(filter, call)) {
         if (call->kind == HIDES)
             give_unless(filter, BPF_JEQ, PR_SET_DUMPABLE, SECCOMP_RET_ALLOW);
+        if (call->kind == TRACES) {
+            give_if(filter, BPF_JEQ, PTRACE_ATTACH, SECCOMP_RET_USER_NOTIF);
+            give_unless(filter, BPF_JEQ, PTRACE_SEIZE, SECCOMP_RET_ALLOW);
+        }
         if (call->kind == SETS_HANDLER)
             give_unless(filter, BPF_JEQ, SIGCHLD, SECCOMP_RET_ALLOW);
         if (call->kind == SHORTENS) /* to reserve room loses nothing */
@@ -223,7 +228,7 @@ static void add_call(Filter *filter, const HeldSyscall *call, Watch watch) {
 
 static int is_wanted(SyscallKind kind, Watch watch) {
     return watch != WATCH_OFF || kind == EXECS || kind == REMOUNTS ||
-           kind == HIDES;
+           kind == HIDES || kind == TRACES;
 }
 
 static void add_abi(Filter *filter, Abi abi, uint32_t arch, Watch watch) {

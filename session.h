@@ -35,7 +35,8 @@ typedef enum { ASK_NOBODY, ASK_AGENT, ASK_PERSON } Asker;
 
 typedef struct {
     const char *id, *log;
-    pid_t supervisor;
+    pid_t supervisor, wrapped;
+    const char *terminals; /* the person's own, parted by spaces */
     Asker asker;
     int gated; /* every exec is seen */
     int watches_changes, watches_reads;
@@ -47,11 +48,55 @@ typedef struct {
 
 /* mask.c: what is a secret value, and hiding it. */
 
+#define MAX_SECRET_VALUES 10000
+
+/* A call's standard output or error, on its way through us. */
+typedef struct {
+    int from, to; /* or -1, once closed */
+    char *held;   /* read, and perhaps the start of a value */
+    size_t held_len;
+    size_t shown; /* of that, after it had waited long enough */
+    unsigned long held_since;
+    char *out; /* masked, and waiting for the reader */
+    size_t out_len, written;
+    int is_terminal;
+    struct termios settings; /* of the second terminal, as last seen */
+} Stream;
+
+typedef struct Relay {
+    Stream streams[2];
+    int ends[2]; /* that the call writes to */
+    List names;  /* of the values that were masked, and are not yet logged */
+    unsigned long call_id;
+    pid_t pid;
+    unsigned long
+        restarted;  /* the path argument of an exec that is made again */
+    int is_exiting; /* the call has printed all that it will */
+    unsigned long exit_time;
+    void (*refresh)(void); /* the values, before each use */
+    void (*on_drained)(struct Relay *relay);
+    struct Relay *next;
+} Relay;
+
+extern List secret_values;
+
 int has_literal_secret(const char *text);
+void add_secret_value(const char *value, const char *name);
+const char *name_of_value(const char *value);
+List names_defined_in(const char *path);
+void add_secret_source(const char *path);
+int learn_secret_values(void);
+void refresh_secret_values(void);
+const char *known_mark_in(const char *text);
+const char *masked(const char *text, List *names);
 const char *without_secrets(const char *text);
 const char *redact(const char *text); /* unless the policy says not to */
 const char *loggable(const char *text);
 List loggable_arguments(List argv);
+Relay *open_relay(const int *fds);
+Relay *find_relay(pid_t pid);
+void await_drain(Relay *relay);
+int poll_with_relays(struct pollfd *fixed, int count, int timeout);
 
 /* audit.c: the log, and a verdict in words. */
 
@@ -100,6 +145,8 @@ const char *decision_lines(const char *type, Buf members, const char *command,
                            Resolution resolution, List grants);
 int log_lines(const char *lines);
 int log_event(const char *type, const Buf *members);
+int is_for_model(const char *output);
+void log_masked(unsigned long call_id, List names);
 const char *log_failure(void);
 const char *find_log(const char *session_id);
 int read_log(const char *path, void (*visit)(const Tree *event));
@@ -243,6 +290,8 @@ typedef struct Process {
     const Agent *agent;
     ProgramKind kind, childrens_kind;
     int of_script; /* it is a shell or a wrapper, and runs other commands */
+    int is_masked; /* what it prints goes to a model */
+    int wants_terminal; /* it is a shell with job control */
     CallApproval *approvals;
     unsigned long explained;    /* a bit for each rule */
     unsigned long calls_before; /* in the session, when it started */
@@ -335,6 +384,7 @@ Decision decide_tool_call(const Request *request, const Agent *agent);
 
 #include <stdint.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
@@ -374,6 +424,7 @@ typedef enum {
     SETS_HANDLER, /* for SIGCHLD */
     BYPASSES,     /* it reaches files without a call that names them */
     REMOUNTS,     /* it changes what paths mean */
+    TRACES,       /* a debugger attaches */
     HIDES         /* it closes the caller's memory to us */
 } SyscallKind;
 
@@ -449,12 +500,15 @@ int resolve_path(PathArgument name, Request *path);
 Process *process_behind(pid_t thread);
 void track_process(Process *process, pid_t thread);
 int sweep_processes(void);
-int borrow_descriptors(const Syscall *call, int result, int *fds, int count);
-void release_caller(pid_t thread);
+int trace_caller(pid_t thread);
+int borrow_descriptors(const Syscall *call, int error, int *fds, int count);
+void resume_traced(pid_t pid, int status, int detaches);
+void stop_tracing(pid_t pid);
 
 /* gate.c: puts each held call to the decision, and answers it. */
 
 int admit_to_gate(Process *process, pid_t child);
+void take_traced_stop(pid_t pid, int status);
 int serve_gate(int is_readable);
 int sweep_gate(void);
 
@@ -463,6 +517,7 @@ int sweep_gate(void);
 
 #else
 #define admit_to_gate(process, child) (-1)
+#define take_traced_stop(pid, status) ((void)0)
 #define serve_gate(is_readable) (-1)
 #define sweep_gate() ((void)0)
 #define adopt_orphans() (-1)
@@ -482,6 +537,9 @@ int is_session_open(const char *session_dir);
 int is_inside_session(void);
 const char *make_shims(const char *session_dir);
 Decision ask_about_tool(const Request *request, const Agent *agent);
+void fetch_secret_values(void);
+void report_masked(List names);
+int run_and_report(const char *path, List argv);
 const char *shim_file(const char *started_as);
 int shim(const char *file, List argv);
 
@@ -533,6 +591,7 @@ int run_session(List argv, const RunOptions *given);
 void print_hook_setup(const Agent *agent);
 void install_hook(const Agent *agent);
 void uninstall_hook(const Agent *agent);
+const char *hook_gaps(const Agent *agent);
 const char *hook_fault(const Agent *agent);
 
 int preflight(const char *path, int as_json, const char *fail_on);

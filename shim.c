@@ -16,19 +16,32 @@
 #define TOKEN_VARIABLE "AQ_STANDING"
 
 #define MAX_REPLY 6000
+#define FETCH_MS 3        /* between two requests for new values */
 #define MAX_WAIT_MS 10000 /* for a free channel */
 
 /* They count the programs that $SHELL runs on the way to the one they debug. */
 #define DEBUGGERS "gdb lldb"
 
-typedef enum { ASKS_TO_RUN = 1, ASKS_FOR_TOOL, REPORTS_EXIT } Query;
+typedef enum {
+    ASKS_TO_RUN = 1,
+    ASKS_FOR_TOOL,
+    ASKS_FOR_VALUES,
+    REPORTS_MASKED,
+    REPORTS_EXIT
+} Query;
 
 /* The fields of each message. A reply begins with its query's ASKER. */
 enum { ASKER, KIND, TOKEN, QUESTION, CWD, COMMON_FIELDS };
 enum { RUN_HOME = COMMON_FIELDS, RUN_PATH, RUN_ARGV };
 enum { TOOL_AGENT = COMMON_FIELDS, TOOL_NAME, TOOL_SCRIPT };
-enum { EXIT_STATUS = COMMON_FIELDS };
-enum { REPLY_OUTCOME = ASKER + 1, REPLY_QUESTION, REPLY_TEXT, REPLY_TOKEN };
+enum { EXIT_STATUS = COMMON_FIELDS, VALUES_FROM = COMMON_FIELDS };
+enum {
+    REPLY_OUTCOME = ASKER + 1,
+    REPLY_QUESTION,
+    REPLY_TEXT,
+    REPLY_TOKEN,
+    REPLY_TERMINALS
+};
 
 typedef struct Token {
     char *text;
@@ -40,6 +53,8 @@ typedef struct Token {
 static Token *tokens; /* the one that was last used comes first */
 static Inbox queries[CHANNELS];
 static int replies[CHANNELS];
+
+static const char *shims; /* of a client's session */
 
 /* The supervisor's end */
 
@@ -163,29 +178,59 @@ static Decision decide_query(List message) {
     return decision;
 }
 
-/* A reply is short, and the client empties the FIFO, so we never wait. */
-static void answer_query(List message, int fd) {
-    const char *const *v = message.v;
-    Decision decision = {0};
+/* As many as fit in a FIFO, each with its name. */
+static List values_from(int first) {
+    List values = {0};
+    size_t size = 0;
+    int i;
 
-    if (message.n <= COMMON_FIELDS)
-        return;
-    if (atoi(v[KIND]) == REPORTS_EXIT) {
-        note_exit(v[TOKEN], atoi(v[EXIT_STATUS]) & 0xff);
-        return;
+    refresh_secret_values();
+    for (i = first; i >= 0 && i < secret_values.n && size < MAX_REPLY; i++) {
+        push(&values, secret_values.v[i]);
+        push(&values, name_of_value(secret_values.v[i]));
+        size += strlen(secret_values.v[i]) +
+                strlen(name_of_value(secret_values.v[i])) + 4;
     }
+    return values;
+}
+
+/* The fields of the reply, after its ASKER. */
+static List reply_to(List message) {
+    const char *const *v = message.v;
+    Query kind = (Query)atoi(v[KIND]);
+    Decision decision = {0};
+    List reply;
+
+    if (kind == ASKS_FOR_VALUES)
+        return values_from(atoi(v[VALUES_FROM]));
+    if (kind == REPORTS_MASKED)
+        log_masked(find_token(v[TOKEN]) ? tokens->process->id : 0,
+                   slice(message, COMMON_FIELDS));
+    if (kind == REPORTS_EXIT)
+        note_exit(v[TOKEN], atoi(v[EXIT_STATUS]) & 0xff);
+    if (kind >= REPORTS_MASKED)
+        return list_of(END);
 
     decision.outcome = WAIT;
     decision.question = atoi(v[QUESTION]);
     if (!still_waits(v[ASKER], decision.question))
         decision = decide_query(message);
 
-    if (is_ready(fd, POLLOUT, 0))
+    reply = list_of(decimal(decision.outcome), decimal(decision.question),
+                    shorten(or_else(decision.text, ""), MAX_REPLY),
+                    decision.process ? issue_token(&decision) : "", END);
+    if (decision.process && decision.process->is_masked)
+        push(&reply, session.terminals);
+    return reply;
+}
+
+/* A reply is short, and the client empties the FIFO, so we never wait. */
+static void answer_query(List message, int fd) {
+    List reply = message.n > COMMON_FIELDS ? reply_to(message) : list_of(END);
+
+    if (*message.v[ASKER] && is_ready(fd, POLLOUT, 0))
         send_message(
-            fd, list_of(shorten(v[ASKER], 64), decimal(decision.outcome),
-                        decimal(decision.question),
-                        shorten(or_else(decision.text, ""), MAX_REPLY),
-                        decision.process ? issue_token(&decision) : "", END));
+            fd, extend(list_of(shorten(message.v[ASKER], 64), END), reply));
 }
 
 void serve_channels(const struct pollfd *polled) {
@@ -218,20 +263,22 @@ int is_session_open(const char *session_dir) {
 }
 
 int is_inside_session(void) {
-    const char *shims = variable("AQ_SHIM_DIR", NULL);
+    const char *dir = variable("AQ_SHIM_DIR", NULL);
 
-    return shims && is_session_open(dir_name(shims));
+    return dir && is_session_open(dir_name(dir));
 }
 
 /* Returns the lock, or -1. A job that is stopped while it has one channel does
  * not hold up the others. */
-static int take_channel(const char *shims, const char **channel) {
+static int take_channel(const char **channel) {
     int tries;
 
     for (tries = 0; tries < CHANNELS * MAX_WAIT_MS; tries++) {
         int lock;
 
-        *channel = channel_in(dir_name(shims), tries % CHANNELS);
+        *channel =
+            channel_in(dir_name(or_else(shims, variable("AQ_SHIM_DIR", "/"))),
+                       tries % CHANNELS);
         lock = open(*channel, O_RDONLY);
         if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) == 0)
             return lock;
@@ -244,9 +291,9 @@ static int take_channel(const char *shims, const char **channel) {
 
 /* No reply means that there is no supervisor. Those that were meant for a
  * client that was killed are passed over. */
-static List exchange(const char *shims, List message) {
+static List exchange(List message) {
     const char *channel;
-    int lock = take_channel(shims, &channel);
+    int lock = take_channel(&channel);
     int out = lock < 0 ? -1 : open_to_send(channel);
     Inbox inbox = {0};
     List reply = {0};
@@ -267,7 +314,7 @@ static List exchange(const char *shims, List message) {
 }
 
 static List query_of(Query kind, const char *cwd, List fields) {
-    const char *asker = kind == REPORTS_EXIT ? "" : random_hex();
+    const char *asker = kind >= REPORTS_MASKED ? "" : random_hex();
 
     return extend(list_of(asker, decimal(kind), variable(TOKEN_VARIABLE, ""),
                           "0", cwd, END),
@@ -276,8 +323,8 @@ static List query_of(Query kind, const char *cwd, List fields) {
 
 /* Asks again and again while a person makes up their mind. With a token, the
  * text of a command that runs is not NULL, and its end is to be reported. */
-static Decision ask_supervisor(const char *shims, List message) {
-    List reply = exchange(shims, message);
+static Decision ask_supervisor(List message) {
+    List reply = exchange(message);
     Mark mark = arena_mark();
     Decision decision = {0};
 
@@ -287,7 +334,7 @@ static Decision ask_supervisor(const char *shims, List message) {
         arena_release(mark);
         poll(NULL, 0, 50);
         message.v[QUESTION] = decimal(question);
-        reply = exchange(shims, message);
+        reply = exchange(message);
     }
 
     if (reply.n <= REPLY_TOKEN) {
@@ -300,6 +347,8 @@ static Decision ask_supervisor(const char *shims, List message) {
         decision.outcome = RUN;
     if (decision.outcome != RUN || *reply.v[REPLY_TOKEN])
         decision.text = reply.v[REPLY_TEXT];
+    session.terminals =
+        reply.n > REPLY_TERMINALS ? reply.v[REPLY_TERMINALS] : NULL;
     if (*reply.v[REPLY_TOKEN])
         putenv((char *)concat(TOKEN_VARIABLE, "=", reply.v[REPLY_TOKEN]));
     return decision;
@@ -310,8 +359,30 @@ Decision ask_about_tool(const Request *request, const Agent *agent) {
                           request->command.script, END);
 
     return ask_supervisor(
-        getenv("AQ_SHIM_DIR"),
         query_of(ASKS_FOR_TOOL, request->command.cwd, fields));
+}
+
+/* Those that the supervisor has learnt since the last time. */
+void fetch_secret_values(void) {
+    static unsigned long latest;
+    List reply;
+
+    if (milliseconds() - latest < FETCH_MS)
+        return;
+    do {
+        int i;
+
+        reply = exchange(query_of(ASKS_FOR_VALUES, "",
+                                  list_of(decimal(secret_values.n), END)));
+        for (i = ASKER + 1; i + 1 < reply.n; i += 2)
+            add_secret_value(reply.v[i], reply.v[i + 1]);
+    } while (reply.n > ASKER + 1);
+    latest = milliseconds();
+}
+
+void report_masked(List names) {
+    if (names.n)
+        exchange(query_of(REPORTS_MASKED, "", names));
 }
 
 /* Making the shims. If they vanished, PATH would lead to the real programs. So
@@ -372,7 +443,7 @@ static int has_shim(const char *name) {
  * than as many links. */
 const char *make_shims(const char *session_dir) {
     const char *home = choose_shim_home(session_dir);
-    const char *shims = absolute(home, "shims");
+    const char *links = absolute(home, "shims");
     const char *first = absolute(home, "shim");
     List dirs = split(place.path, ":");
     List seen = {0};
@@ -388,12 +459,12 @@ const char *make_shims(const char *session_dir) {
             const char *name = shift(&names);
 
             if (has_shim(name) && find_program(name, dir) &&
-                linkat(AT_FDCWD, first, AT_FDCWD, absolute(shims, name), 0) !=
+                linkat(AT_FDCWD, first, AT_FDCWD, absolute(links, name), 0) !=
                     0)
-                must(errno == EEXIST, "make a shim in", shims);
+                must(errno == EEXIST, "make a shim in", links);
         }
     }
-    return shims;
+    return links;
 }
 
 /* Being a shim */
@@ -446,45 +517,113 @@ static const char *working_directory(void) {
     return current_directory();
 }
 
-static int run_and_report(const char *shims, const char *path, List argv) {
+static void report_relay(Relay *relay) {
+    report_masked(relay->names);
+    forget_items(&relay->names);
+}
+
+/* Puts a relay in place of our standard output and error. */
+static void start_masking(void) {
+    int fds[2], i;
+    Relay *relay;
+
+    for (i = 0; i < 2; i++) {
+        int fd = STDOUT_FILENO + i;
+
+        fds[i] = is_for_model(or_else(ttyname(fd), "a file"))
+                     ? private_fd(fcntl(fd, F_DUPFD, 3))
+                     : -1;
+    }
+
+    relay = open_relay(fds);
+    relay->refresh =
+        session.hook_only ? refresh_secret_values : fetch_secret_values;
+    relay->on_drained = report_relay;
+    for (i = 0; i < 2; i++)
+        close_after(relay->ends[i], dup2(relay->ends[i], STDOUT_FILENO + i));
+}
+
+/* Passes on what the program has printed. For what it has left in the
+ * background, a copy of us stays behind. */
+static void finish_masking(void) {
+    struct pollfd none = {-1, 0, 0};
+    Mark mark = arena_mark();
+    int has_forked = 0;
+
+    await_drain(find_relay(0));
+    while (find_relay(0)) {
+        if (!has_forked && !find_relay(0)->is_exiting) {
+            if (fork() > 0)
+                return;
+            has_forked = 1;
+        }
+        poll_with_relays(&none, 1, -1);
+        arena_release(mark);
+    }
+    if (has_forked)
+        _exit(0);
+}
+
+/* Runs the program, and ends as it does. Its output is masked if we know which
+ * terminals are the person's. */
+int run_and_report(const char *path, List argv) {
     static const int signals[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                  SIGUSR1, SIGUSR2, SIGALRM, 0};
+                                  SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE, 0};
+    struct pollfd polled = {0, POLLIN, 0};
     pid_t child;
     int result;
+    Mark mark;
 
-    pipe_signals(signals);
+    polled.fd = pipe_signals(signals);
+    if (session.terminals)
+        start_masking();
     if (posix_spawn(&child, path, NULL, NULL, (char *const *)argv.v, environ) !=
-        0)
-        return execute(path, argv);
+        0) {
+        child =
+            fork(); /* execvp runs a script without #!, or says what is wrong */
+        if (child <= 0)
+            _exit(execute(path, argv));
+    }
+    if (session.terminals) { /* a relay ends when its last writer has gone */
+        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+        dup2(STDOUT_FILENO, STDERR_FILENO);
+    }
 
     /* What the terminal sends, the program gets for itself. */
-    while (waitpid(child, &result, WNOHANG) == 0) {
-        Signal caught = next_signal();
+    for (mark = arena_mark(); waitpid(child, &result, WNOHANG) == 0;
+         arena_release(mark)) {
+        if (poll_with_relays(&polled, 1, -1) > 0 && polled.revents) {
+            Signal caught = next_signal();
 
-        if (caught.number != SIGCHLD && !caught.from_terminal)
-            kill(child, caught.number);
+            if (caught.number != SIGCHLD && caught.number != SIGPIPE &&
+                !caught.from_terminal)
+                kill(child, caught.number);
+        }
     }
-    exchange(shims, query_of(REPORTS_EXIT, "",
-                             list_of(decimal(exit_status(result)), END)));
 
+    if (find_relay(0))
+        finish_masking();
+    exchange(
+        query_of(REPORTS_EXIT, "", list_of(decimal(exit_status(result)), END)));
     if (WIFSIGNALED(result) && signal(WTERMSIG(result), SIG_DFL) != SIG_ERR)
         raise(WTERMSIG(result));
     return exit_status(result);
 }
 
 int shim(const char *file, List argv) {
-    const char *shims = own_directory(file);
-    const char *name = equal(dir_name(file), shims) ? base_name(file) : file;
+    const char *dir = own_directory(file);
+    const char *name = equal(dir_name(file), dir) ? base_name(file) : file;
     int has_own_name = equal(base_name(argv.v[0]), base_name(name));
     const char *found = real_program(name);
     const char *path = or_else(found, name);
     List fields = list_of(variable("HOME", ""), path, END);
     Decision decision;
 
+    shims = dir;
     if (has_own_name)
         argv.v[0] = name;
-    decision = ask_supervisor(shims, query_of(ASKS_TO_RUN, working_directory(),
-                                              extend(fields, argv)));
+    decision = ask_supervisor(
+        query_of(ASKS_TO_RUN, working_directory(), extend(fields, argv)));
     if (decision.outcome != RUN) {
         write_text(STDERR_FILENO, decision.text);
         return EXIT_REFUSED;
@@ -493,11 +632,17 @@ int shim(const char *file, List argv) {
     /* A program that looks itself up must not find the shim. */
     if (has_own_name)
         argv.v[0] = path;
+    /* A shell controls its jobs through its standard error, which may be a
+     * relay's. */
+    if (program_class(base_name(name)) == IS_SHELL &&
+        any_of(argv, "-i* -li*") && isatty(STDERR_FILENO) &&
+        tcgetpgrp(STDERR_FILENO) < 0)
+        dup2(open("/dev/tty", O_RDWR | O_CLOEXEC), STDERR_FILENO);
     if (one_of(name, DEBUGGERS))
         setenv("SHELL",
                or_else(real_program(base_name(variable("SHELL", "sh"))),
                        "/bin/sh"),
                1);
-    return found && decision.text ? run_and_report(shims, path, argv)
+    return found && decision.text ? run_and_report(path, argv)
                                   : execute(path, argv);
 }

@@ -44,18 +44,7 @@ static Backup replaced;
 /* Reading a journal */
 
 static const char *bytes_at(const Tree *line, const char *key) {
-    const char *text = text_at(line, key);
-    Buf out = {0};
-
-    for (; *text; text++) {
-        if (*text == '%' && text[1] && text[2]) {
-            put_char(&out, (int)strtoul(copy_n(text + 1, 2), NULL, 16));
-            text += 2;
-        } else {
-            put_char(&out, *text);
-        }
-    }
-    return text_of(&out);
+    return percent_decoded(text_at(line, key));
 }
 
 static struct timespec time_at(const Tree *line, const char *key) {

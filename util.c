@@ -242,6 +242,35 @@ const char *shorten(const char *text, size_t limit) {
     return concat(copy_n(text, limit), "...[truncated]", "");
 }
 
+/* As in a URL: %, all that is not printable ASCII, and those others. */
+const char *percent_encoded(const char *text, const char *others) {
+    Buf out = {0};
+
+    for (; *text; text++) {
+        if (*text >= ' ' && *text <= '~' && *text != '%' &&
+            !strchr(others, *text))
+            put_char(&out, *text);
+        else
+            put(&out, format("%%%02X", (unsigned char)*text));
+    }
+    return text_of(&out);
+}
+
+const char *percent_decoded(const char *text) {
+    Buf out = {0};
+
+    for (; *text; text++) {
+        if (*text == '%' && isxdigit((unsigned char)text[1]) &&
+            isxdigit((unsigned char)text[2])) {
+            put_char(&out, (int)strtoul(copy_n(text + 1, 2), NULL, 16));
+            text += 2;
+        } else {
+            put_char(&out, *text);
+        }
+    }
+    return text_of(&out);
+}
+
 /* FNV-1a. Nothing trusts it against an adversary. */
 unsigned long hash_bytes(const char *bytes, size_t len, unsigned long sum) {
     while (len--)

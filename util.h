@@ -101,6 +101,8 @@ const char *next_line(const char *text);
 const char *lower(const char *text);
 const char *replace(const char *text, const char *from, const char *to);
 const char *shorten(const char *text, size_t limit);
+const char *percent_encoded(const char *text, const char *others);
+const char *percent_decoded(const char *text);
 unsigned long hash_bytes(const char *bytes, size_t len, unsigned long sum);
 unsigned long hash(const char *text, unsigned long seed);
 unsigned long hash32(const char *text);
