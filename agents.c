@@ -119,8 +119,11 @@ static const char *unwrap_gemini(const char *text) {
     "\",\"permissionDecisionReason\":TEXT}"
 #define COPILOT_ENTRY "{\"command\": AQ, \"timeoutSec\": 86400}"
 
-static const char *const claude_events[] = {"PreToolUse", IN_SECONDS,
-                                            "PostToolUse", IN_SECONDS, NULL};
+static const char *const claude_events[] = {
+    "PreToolUse",   IN_SECONDS, "PostToolUse", IN_SECONDS,
+    "SessionStart", IN_SECONDS, NULL};
+static const char *const codex_events[] = {"PreToolUse", IN_SECONDS,
+                                           "PostToolUse", IN_SECONDS, NULL};
 static const char *const gemini_events[] = {"BeforeTool", IN_MILLISECONDS,
                                             "AfterTool", IN_MILLISECONDS, NULL};
 static const char *const qwen_events[] = {"PreToolUse", IN_MILLISECONDS,
@@ -142,7 +145,7 @@ static const HookProtocol claude_hook = {
     AFTER_CLAUDES_TOOL, NULL};
 
 static const HookProtocol codex_hook = {
-    claude_events, PERMISSION("deny"), NULL, "{}", SYSTEM_MESSAGE,
+    codex_events, PERMISSION("deny"), NULL, "{}", SYSTEM_MESSAGE,
     "{\"decision\":\"block\",\"reason\":TEXT}",
     "a command that is still running"};
 

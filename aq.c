@@ -500,6 +500,8 @@ static int hook_command(void) {
     if (!agent || !agent->hook)
         die(format("no hook for '%s'%s", given.operand,
                    suggestion(given.operand, hooked_agents())));
+    self = find_program(given.program, NULL);
+    place.self = self && *self == '/' ? self : NULL;
     if (!ways)
         return hook(agent);
     if (ways > 1)
@@ -507,7 +509,6 @@ static int hook_command(void) {
 
     /* For an agent with another PATH. The last link is not followed, as a
      * package manager points it at each new version. */
-    self = find_program(given.program, NULL);
     if (!self)
         die(format("cannot find this program, %s; run it by its full path",
                    given.program));
@@ -554,6 +555,15 @@ static int shim_command(void) {
     return shim(given.operand, given.operands);
 }
 
+static int mask_command(void) {
+    find_places();
+    session.hook_only = 1;
+    session.terminals = "";
+    return run_and_report(
+        or_else(find_program(given.operand, NULL), given.operand),
+        given.operands);
+}
+
 static int help_command(void);
 static int completions_command(void);
 
@@ -598,6 +608,8 @@ static const Subcommand commands[] = {
     {"help", help_command, "[COMMAND]", 0, 2, "show help", "help run"},
     {"shim", shim_command, "PROGRAM [ARG]...", 1, ANY_NUMBER, NULL,
      "shim git status"},
+    {"mask", mask_command, "-- COMMAND...", 1, ANY_NUMBER, NULL,
+     "mask -- make"},
     {0}};
 
 #define FLAG(field) IS_FLAG, "", &given.field
@@ -617,7 +629,7 @@ static const Option options[] = {
      "do not scan the workspace first"},
     {"--sanitize-env", "run", FLAG(sanitize_env),
      "drop variables that look like secrets"},
-    {"--workspace", "run check status allow revoke undo",
+    {"--workspace", "run check status allow revoke undo mask",
      TEXT("DIR", workspace), "default: the nearest directory with .git"},
     {"--json", "run check preflight", FLAG(json),
      "print JSON; for run, only log the findings"},
@@ -704,7 +716,8 @@ static void print_overview(void) {
 }
 
 static void print_command(const Subcommand *command) {
-    const char *help = or_else(command->help, "act as a program's shim");
+    const char *help =
+        or_else(command->help, "this is for the guard's own use");
     const Option *option;
 
     printf("Usage: aq %s [OPTION]... %s\n\n", command->name, command->usage);

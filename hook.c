@@ -107,6 +107,7 @@ typedef struct {
     int count;
     const char *file; /* the first that it names, or NULL */
 
+    const char *event;
     const Tree *result; /* of a tool that has run */
     const char *conversation;
     const char *cwd;
@@ -541,7 +542,8 @@ static ToolCall read_call(const Tree *request) {
 
     /* Cursor's events, such as beforeReadFile, stand for a tool. */
     call.name = text_at(tool_in(request), "tool_name name toolName");
-    if (!*call.name && starts_with(event, "before"))
+    call.event = event;
+    if (!*call.name && one_of(event, "before* SessionStart"))
         call.name = event;
     if (!*call.name)
         die("the request names no tool");
@@ -549,7 +551,7 @@ static ToolCall read_call(const Tree *request) {
     call.tool = tool_named(call.name);
     call.input = input_of(tool_in(request));
     call.result = member(request, "tool_response tool_result toolResult");
-    if (one_of(event, "Post* After* after*") || call.result->key)
+    if (one_of(event, "Post* After* after* SessionStart") || call.result->key)
         add_step(&call, "", NULL, ".");
     else
         add_steps(&call);
@@ -693,6 +695,25 @@ static NORETURN void mask_result(const Tree *result) {
     answer(form, text);
 }
 
+/* No hook can change what Claude Code's model sees of a command that fails. But
+ * each command's shell first reads a file that this event may add to, and from
+ * there starts itself again under `aq mask`. Claude has by then applied the
+ * person's permission rules to the command as it was written. */
+static void mask_every_command(void) {
+    const char *file = variable("CLAUDE_ENV_FILE", NULL);
+
+    if (file && session.hook_only && policy.mask && place.self)
+        write_file(
+            file,
+            format(
+                "if [ -z \"${AQ_MASKING-}\" ] && [ -x %s ]; then AQ_MASKING=%s exec %s mask --workspace %s -- "
+                "\"${BASH:-$ZSH_ARGZERO}\" -c \"${BASH_EXECUTION_STRING-$ZSH_EXECUTION_STRING}\"; fi\n"
+                "unset AQ_MASKING\n",
+                shell_quote(place.self), session.id + strlen("aq_"),
+                shell_quote(place.self), shell_quote(place.workspace)),
+            O_APPEND, 0600);
+}
+
 /* It does not return. */
 int hook(const Agent *of_agent) {
     const HookProtocol *protocol = of_agent->hook;
@@ -709,10 +730,12 @@ int hook(const Agent *of_agent) {
     call = read_call(receive_request());
     is_news = !variable("AQ_SHIM_DIR", NULL) && stand_in_for_session(&call);
 
+    if (equal(call.event, "SessionStart"))
+        mask_every_command();
     if (call.result->key)
         mask_result(call.result);
     if (!call.first->label &&
-        !*call.first->script) /* it has run, and left nothing */
+        !*call.first->script) /* no tool is about to run */
         answer(protocol->pass, "");
 
     /* A yes to the agent's question runs every step, so none may be left. */

@@ -503,8 +503,8 @@ static int is_trusted(const Settings *settings) {
     return section && !strstr(up_to(section, "["), "enabled = false");
 }
 
-static int is_after_tool(const char *event) {
-    return one_of(event, "Post* After*");
+static int is_for_masking(const char *event) {
+    return one_of(event, "Post* After* SessionStart");
 }
 
 /* What a hook that is in force does not mask, to follow the word "installed".
@@ -534,7 +534,7 @@ const char *hook_fault(const Agent *agent) {
     program = program_of_hook(settings.command, agent);
     if (!find_program(program, NULL))
         return concat(program, " is gone", remedy);
-    if (missing_event(&settings) && !is_after_tool(missing_event(&settings)))
+    if (missing_event(&settings) && !is_for_masking(missing_event(&settings)))
         return concat("it does not see every tool", remedy, "");
 
     obstacle = obstacle_to(&settings);

@@ -517,8 +517,15 @@ static const char *working_directory(void) {
     return current_directory();
 }
 
+/* Under a hook alone, a log is locked for as long as a process has it open. */
 static void report_relay(Relay *relay) {
-    report_masked(relay->names);
+    if (!session.hook_only) {
+        report_masked(relay->names);
+    } else if (relay->names.n && fork() == 0) {
+        if (open_log(NULL, variable("AQ_MASKING", "")) >= 0)
+            log_masked(0, relay->names);
+        _exit(0);
+    }
     forget_items(&relay->names);
 }
 
@@ -603,8 +610,9 @@ int run_and_report(const char *path, List argv) {
 
     if (find_relay(0))
         finish_masking();
-    exchange(
-        query_of(REPORTS_EXIT, "", list_of(decimal(exit_status(result)), END)));
+    if (!session.hook_only)
+        exchange(query_of(REPORTS_EXIT, "",
+                          list_of(decimal(exit_status(result)), END)));
     if (WIFSIGNALED(result) && signal(WTERMSIG(result), SIG_DFL) != SIG_ERR)
         raise(WTERMSIG(result));
     return exit_status(result);

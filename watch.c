@@ -69,13 +69,16 @@ static int holds_no_secret(const char *path) {
            !is_listed_as_sensitive(path) && !has_literal_secret(text);
 }
 
-static int is_loading_its_settings(const Process *agent, const char *path) {
-    if (!matches(base_name(path), ".env*"))
+/* Node loads them on its main thread, and reads for a tool on another. */
+static int is_loading_its_settings(const Request *r) {
+    const Process *agent = r->from;
+
+    if (!matches(base_name(r->written), ".env*"))
         return 0;
     if (agent->agent->traits & LOADS_ENV_FIRST)
         return !agent->has_children;
     return agent->agent->traits & LOADS_ENV_EARLY &&
-           agent->calls_before == session.calls;
+           agent->calls_before == session.calls && r->thread == r->pid;
 }
 
 static int is_tracked_secret(const char *path) {
@@ -123,7 +126,7 @@ static RuleId rule_for_read(const Request *r, int *as_empty) {
     *as_empty = is_search(r);
     if (*as_empty)
         return SECRET_PRINT;
-    if (kind == AGENT && is_loading_its_settings(r->from, r->written))
+    if (kind == AGENT && is_loading_its_settings(r))
         return READ_ONLY;
     if (kind == VIEWER || kind == AGENT)
         return CREDENTIAL_READ;
