@@ -12,6 +12,7 @@
 #define PATH_RULES                                                             \
     (BIT(CREDENTIAL_READ) | BIT(SECRET_PRINT) | BIT(IRREPLACEABLE) |           \
      BIT(ROOT_REMOVAL) | BIT(OUTSIDE_WRITE) | BIT(RECURSIVE_DELETE))
+#define EVERYDAY_GRANT "everyday work in this repository"
 #define ONCE "once"
 #define ONCE_SECONDS 600
 #define SESSION_SECONDS (7 * DAY)
@@ -32,6 +33,15 @@ List grants_needed(const Verdict *verdict) {
         push_once(&grants, f->grant);
     }
     return grants;
+}
+
+/* Whether the answer e would cover all that asks. */
+int is_everyday_work(const Verdict *verdict) {
+    const Finding *f = verdict->findings;
+
+    while (f && (f->action == ALLOW || f->flags & EVERYDAY))
+        f = f->next;
+    return !f && grants_needed(verdict).n;
 }
 
 /* A text with a secret in it is stored as a hash and the rest of the text. */
@@ -64,27 +74,36 @@ static const char *wide_approval(const Finding *f) {
 /* For how long a finding is approved. The grant that does so is added to the
  * list. Outside a session the exact command is NULL. */
 Lifetime approval_of(const Finding *f, const char *exact, List *grants) {
+    List covering = {0};
+    int i;
+
     if (f->action != ASK || f->flags & INSISTENT)
         return NEVER;
+    if (f->grant)
+        push(&covering, f->grant);
+    if (f->other_grant)
+        push(&covering, f->other_grant);
+    if (f->flags & EVERYDAY)
+        push(&covering, EVERYDAY_GRANT);
 
-    if (f->other_grant &&
-        find_records(STORE_GRANTS, place.repository, f->other_grant)->first) {
-        push_once(grants, f->other_grant);
-        return ALWAYS;
-    }
-    if (f->grant &&
-        find_records(STORE_GRANTS, place.repository, f->grant)->first) {
-        push_once(grants, f->grant);
-        return ALWAYS;
+    for (i = 0; i < covering.n; i++) {
+        if (find_records(STORE_GRANTS, place.repository, covering.v[i])
+                ->first) {
+            push_once(grants, covering.v[i]);
+            return ALWAYS;
+        }
     }
     if (find_records(STORE_APPROVALS, place.workspace, wide_approval(f))
             ->first) {
         push_once(grants, wide_approval(f));
         return ALWAYS;
     }
-    if (exact && f->grant && has_pass(f->grant)) {
-        push_once(grants, f->grant);
-        return FOR_SESSION;
+
+    for (i = 0; exact && i < covering.n; i++) {
+        if (has_pass(covering.v[i])) {
+            push_once(grants, covering.v[i]);
+            return FOR_SESSION;
+        }
     }
     return exact && has_pass(exact) ? FOR_SESSION : NEVER;
 }
@@ -110,13 +129,15 @@ static int add_pass(const Tree *question, const char *scope, const char *text,
 Resolution record_answer(const Tree *question, int letter, int is_waiting) {
     const char *session_id = text_at(question, "session_id");
     const char *exact = text_at(question, "exact");
-    List texts =
-        letter == 's' ? list_of(exact, END) : texts_at(question, "grants");
+    List texts = texts_at(question, "grants");
+    int is_for_good = letter == 'w' || letter == 'e';
     Buf none = {0};
-    int i, is_stored = letter == 'w';
+    int i, is_stored = is_for_good;
 
-    if (!strchr("asrw", letter))
+    if (!strchr("asrwe", letter))
         return DENIED;
+    if (letter == 's' || letter == 'e')
+        texts = list_of(letter == 's' ? exact : EVERYDAY_GRANT, END);
 
     for (i = 0; is_stored && i < texts.n; i++)
         is_stored = add_record(STORE_GRANTS, text_at(question, "repository"),
@@ -125,8 +146,7 @@ Resolution record_answer(const Tree *question, int letter, int is_waiting) {
         return ALLOWED_ALWAYS;
 
     if (!is_waiting)
-        must(letter != 'w' &&
-                 add_pass(question, ONCE, exact, ONCE_SECONDS) >= 0,
+        must(!is_for_good && add_pass(question, ONCE, exact, ONCE_SECONDS) >= 0,
              "store", "the answer");
     if (letter == 'a')
         return ALLOWED_ONCE;

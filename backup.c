@@ -448,6 +448,8 @@ static void store_file(Journal *journal, SavedFile *file, Operation operation) {
         file->before = state_in(&info, file->path);
 
     add_bytes(&line, "path", relative(file->path));
+    if (!inside(file->path, place.workspace))
+        add_bytes(&line, "worktree", worktree_of(file->path));
     if (file->before.type == FILE_OTHER)
         failure = "it is no ordinary file";
     else if (file->before.type != FILE_PLAIN)
@@ -723,6 +725,22 @@ int is_new_file(const char *path) {
     return !(mark_of(path) & IS_OLD);
 }
 
+/* With all that is in it. What builds make is not marked, and is no loss. */
+int is_new_tree(const char *path) {
+    List paths = {0};
+    struct stat info;
+
+    if (!is_new_file(path))
+        return 0;
+    if (lstat(path, &info) == 0 && S_ISDIR(info.st_mode) &&
+        !is_build_output(path))
+        paths = paths_in(path);
+    while (paths.n)
+        if (!is_new_tree(shift(&paths)))
+            return 0;
+    return 1;
+}
+
 static long maker_of(Backup *backup) {
     static long latest = NOBODY;
 
@@ -739,8 +757,9 @@ static int was_made_by(Backup *backup, long mark) {
 
 /* A file that only its own name marks as build output may be a person's work
  * all the same, as notes.log or a script named build is. */
-static int is_worth_saving(const char *path) {
-    const char *local = inside(path, place.workspace);
+int is_worth_saving(const char *path) {
+    const char *top = worktree_of(path);
+    const char *local = top ? inside(path, top) : NULL;
 
     if (!policy.undo || !local || !*local || inside(path, place.state) ||
         inside(local, "/" LOG_DIR) || one_of(local, "*/.git */.git/*"))
@@ -912,7 +931,7 @@ static void save_tree(Backup *backup, const char *path, const char *glob) {
     List paths;
     Mark mark;
 
-    if (!equal(path, place.workspace) && !is_worth_saving(path))
+    if (!equal(worktree_of(path), path) && !is_worth_saving(path))
         return;
     if (is_wanted)
         before_change(backup, OP_MOVE, path, 0);

@@ -11,6 +11,9 @@
 #include "session.h"
 
 #define MAX_SHOWN 2000
+#define LOSSES                                                                 \
+    (BIT(RECURSIVE_DELETE) | BIT(IRREPLACEABLE) | BIT(DISCARD_WORK) |          \
+     BIT(OUTSIDE_WRITE) | BIT(INFRASTRUCTURE))
 
 /* A request, and what has been worked out about it. */
 typedef struct {
@@ -59,7 +62,7 @@ static int is_spared(const Finding *f, const Process *self,
         if (f->rule == DISCARD_WORK && equal(from->name, "git") &&
             equal(self->name, "git"))
             return 1;
-        return f->flags & QUIET && !is_real_block(f);
+        return f->flags & QUIET && !is_real_block(f) && !from->defers;
     default:
         /* A launcher or a person's shell may start a known agent. */
         return from->children == CALL && is_unrecognized(f) &&
@@ -69,10 +72,8 @@ static int is_spared(const Finding *f, const Process *self,
 
 /* A shell or a wrapper hands its approvals only to those of its commands that
  * have the same rule. So `curl localhost; make` gives make no network, while
- * the helpers of `git push` have it at any depth. A call inherits nothing. */
-static void inherit_approvals(Process *self, const Process *from) {
-    const CallApproval *a = self->origin == CALL ? NULL : from->approvals;
-
+ * the helpers of `git push` have it at any depth. */
+static void inherit_approvals(Process *self, const CallApproval *a) {
     for (; a; a = a->next)
         if (!a->of_script || self->of_script)
             add_call_approval(&self->approvals, a->rule, a->action, a->path)
@@ -97,23 +98,50 @@ static void approve_inspection(const Case *c) {
     }
 }
 
+/* Under the whole watch the gate sees each program with its real arguments. So
+ * a call that would ask only because its text leaves them unknown may start,
+ * and each of its programs is then judged as if it were the call. */
+static void defer_unknown(const Case *c) {
+    Finding *f;
+    List grants = {0};
+
+    if (!c->command.is_call || !session.watches_reads || c->command.script ||
+        policy.mode == BLOCK)
+        return;
+    for (f = c->verdict.findings; f; f = f->next)
+        if (f->action == BLOCK ||
+            (f->action == ASK && !(f->flags & UNKNOWN_YET) &&
+             approval_of(f, "", &grants) == NEVER))
+            return;
+
+    for (f = c->verdict.findings; f; f = f->next) {
+        if (f->action == ASK && f->flags & UNKNOWN_YET) {
+            f->action = ALLOW;
+
+            c->self->defers = 1;
+        }
+    }
+}
+
 /* Allows what the origin spares, or the parent's approval covers. All else
- * becomes the command's own approval, which counts only if it then runs. */
+ * becomes the command's own approval, which counts only if it then runs. What
+ * is judged as a call inherits nothing. */
 static void apply_origin(const Case *c) {
     const Process *from = c->request->from;
+    const CallApproval *inherited = c->command.is_call ? NULL : from->approvals;
     Process *self = c->self;
     Finding *f;
 
-    inherit_approvals(self, from);
+    inherit_approvals(self, inherited);
     approve_inspection(c);
     for (f = c->verdict.findings; f; f = f->next) {
-        int is_approved =
-            self->origin != CALL && approves_finding(from->approvals, f);
+        int is_approved = approves_finding(inherited, f);
         int spared = !is_approved && is_spared(f, self, from);
 
         if (spared && self->origin == CALL && self->kind != AGENT)
             self->children = CALL; /* it leads to a known agent */
-        if (!spared && rules[f->rule].action != ALLOW)
+        if (!spared && rules[f->rule].action != ALLOW &&
+            !(self->defers && f->flags & UNKNOWN_YET))
             add_call_approval(&self->approvals, f->rule, f->action,
                               target_path(f))
                 ->of_script = self->of_script;
@@ -192,11 +220,13 @@ static void ask_about_mark(Case *c) {
 
 static void examine_command(Case *c) {
     c->command.watched = session.watches_reads && !c->request->tool;
+    c->command.session_made = session.watches_changes ? is_new_tree : NULL;
     c->self = identify(&c->command, c->request->from, &c->verdict);
     if (c->self->is_masked)
         refresh_secret_values();
     if (c->self->origin == CALL && script_in(&c->command))
         ask_about_mark(c);
+    defer_unknown(c);
     apply_origin(c);
     c->obstacle = obstacle_to(c);
     describe_command(c);
@@ -304,6 +334,24 @@ static Lifetime find_approvals(Case *c) {
     return shortest;
 }
 
+/* Whether something would be lost, and all of it would be backed up. */
+static int undo_covers(const Case *c) {
+    int loses = 0;
+    const Finding *f;
+
+    for (f = c->verdict.findings; f && policy.undo; f = f->next) {
+        const char *path = target_path(f);
+
+        if (f->action == ALLOW || !(LOSSES & BIT(f->rule)))
+            continue;
+        if (f->rule == DISCARD_WORK ? !c->verdict.changes.n
+                                    : !path || !is_worth_saving(path))
+            return 0;
+        loses = 1;
+    }
+    return loses;
+}
+
 static void prepare_question(Case *c) {
     const Request *r = c->request;
     Question *q = &c->question;
@@ -321,6 +369,8 @@ static void prepare_question(Case *c) {
         q->headline = "Agent Quarantine blocked this. Let it through once?";
     else if (!c->self)
         q->headline = "Agent Quarantine asks: let this command do this?";
+    if (undo_covers(c))
+        q->note = "`aq undo` can put these files back, up to 100 MiB each.";
     if (r->path && !equal(approved_path(r, c->verdict.findings), r->path))
         q->note = concat("A yes covers all of ",
                          approved_path(r, c->verdict.findings),
@@ -457,18 +507,40 @@ static const char *names_in_refused_file(const Case *c) {
     return "";
 }
 
+/* An agent shows the person only the first lines of a hook's question. */
+static const char *question_for_agent(const Case *c, const char *code) {
+    List lines = mapped(summary_of(&c->question.open).reasons, printable);
+    Buf out = {0};
+
+    put(&out,
+        format("Agent Quarantine: this %s\n", shorten(shift(&lines), 400)));
+    if (code)
+        put(&out, format("To stop it asking, run in a terminal: aq allow %s\n",
+                         code));
+    while (lines.n)
+        put(&out, format("It also %s\n", shorten(shift(&lines), 400)));
+    if (c->question.note)
+        put(&out, concat(c->question.note, "\n", ""));
+    put(&out, concat("Rule: ", join(c->summary.rule_ids, ", "), "\n"));
+    return text_of(&out);
+}
+
 static const char *explanation(const Case *c, Resolution resolution) {
     const char *code = can_be_answered(c) ? store_refusal(&c->question) : NULL;
     const char *headline = BLOCKED_HEADLINE;
     const char *advice = why_denied(c, resolution);
 
     if (resolution == LEFT_TO_AGENT)
-        headline = c->question.headline;
-    else if (c->request->operation != OP_RUN)
+        return question_for_agent(c, code);
+    if (c->request->operation != OP_RUN)
         headline = "Agent Quarantine kept a program from a file.";
 
     if (c->obstacle)
         advice = concat(c->obstacle, "\n", "");
+    if (!c->self && c->request->from->kind == GIT_ADD)
+        advice = concat(
+            "It would be committed. List it in .gitignore, and add the rest again.\n",
+            advice, "");
     advice = concat(names_in_refused_file(c), advice, "");
     if (code) {
         session.latest_code = keep_text(session.latest_code, code);
@@ -501,7 +573,7 @@ Decision decide(const Request *request) {
     if (request->operation == OP_RUN && !request->unreadable) {
         examine_command(&c);
     } else if (!examine_file(&c)) {
-        decision.outcome = RUN;
+        decision.outcome = c.as_empty ? EMPTY_FILE : RUN;
         return decision;
     }
 

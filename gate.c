@@ -347,6 +347,13 @@ static int read_home(const Syscall *call, Command *command) {
     return 0;
 }
 
+static int was_started_by_call(long pid) {
+    const Process *process = process_behind((pid_t)pid);
+
+    return process->call && process->call->origin == CALL &&
+           process->kind != AGENT;
+}
+
 /* Returns -1 if the caller cannot be read. The path stays NULL if there is no
  * such file. A program is known by the name that it was started by, unless that
  * is a name for a descriptor or for the caller's own file. */
@@ -367,6 +374,7 @@ static int read_command(const Syscall *call, Command *command) {
     else if (!strchr(name.text, '/'))
         command->path = concat("./", name.text, "");
 
+    command->session_started = was_started_by_call;
     command->cwd = caller_directory(call->thread);
     if (!command->cwd ||
         caller_texts(call, call->argument[ARGV], &command->argv) != 0)
@@ -428,7 +436,8 @@ static Outcome handle_exec(Syscall *call) {
 static void add_request(FileCall *files, Operation operation,
                         const Request *path) {
     if (operation == OP_READ &&
-        !(session.watches_reads && is_about_secret(path)))
+        !(session.watches_reads &&
+          (is_about_secret(path) || is_about_log(path))))
         return;
     files->requests[files->count] = *path;
     files->requests[files->count++].operation = operation;

@@ -440,6 +440,13 @@ static void save(const Settings *settings, const char *text) {
 
 /* Whether the agent will run it */
 
+/* Its config.toml, without blanks. */
+static const char *codex_config(const Settings *settings) {
+    const char *path = absolute(dir_name(settings->path), "config.toml");
+
+    return concat("\n", join(split(text_in_file(path), " \t"), ""), "");
+}
+
 static int is_switched_off(const Settings *settings, const char *path) {
     const Tree *root = json_parse(text_in_file(path), JSON_RELAXED, NULL);
     const Tree *config = member(root, "hooksConfig");
@@ -471,6 +478,11 @@ static const char *obstacle_to(const Settings *settings) {
         return format("%s:1: %s ignores a file with a byte-order mark",
                       settings->path, agent->name);
 
+    if (agent->traits & MUST_TRUST_HOOK &&
+        any_of(split(codex_config(settings), "\n{,}#"),
+               "hooks=false features.hooks=false *codex_hooks=false"))
+        return "its config.toml switches hooks off, under `features`";
+
     for (i = 0; i < paths.n; i++)
         if (is_switched_off(settings, paths.v[i]))
             return concat(paths.v[i], " switches all hooks off", "");
@@ -487,20 +499,28 @@ static int index_in(const Tree *list, const Tree *item) {
 }
 
 /* Codex has a section for each hook that a person has trusted, named for its
- * place. */
+ * place. It holds a digest of the entry, as JSON with sorted keys. */
 static int is_trusted(const Settings *settings) {
-    const char *config =
-        text_in_file(absolute(dir_name(settings->path), "config.toml"));
-    const char *section;
+    const char *section, *entry;
     Found found;
 
     if (!find_handler(settings, "PreToolUse", &found))
         return 0;
     section = strstr(
-        config, format("%s:pre_tool_use:%d:%d\"]", settings->path,
-                       index_in(found.list, found.entry),
-                       index_in(member(found.entry, "hooks"), found.handler)));
-    return section && !strstr(up_to(section, "["), "enabled = false");
+        codex_config(settings),
+        format("%s:pre_tool_use:%d:%d\"]", replace(settings->path, " ", ""),
+               index_in(found.list, found.entry),
+               index_in(member(found.entry, "hooks"), found.handler)));
+    entry = format(
+        "{\"event_name\":\"pre_tool_use\",\"hooks\":[{\"async\":false,\"command\":%s,"
+        "\"timeout\":%s,\"type\":\"command\"}],\"matcher\":%s}",
+        json_string(text_at(found.handler, "command")),
+        text_at(found.handler, "timeout"),
+        json_string(text_at(found.entry, "matcher")));
+
+    section = up_to(or_else(section, ""), "[");
+    return strstr(section, sha256(entry)) &&
+           !strstr(section, "\nenabled=false");
 }
 
 static int is_for_masking(const char *event) {

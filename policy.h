@@ -2,7 +2,7 @@
  * person has stored (policy.c), and what is known of each agent (agents.c). */
 #include "util.h"
 
-#define VERSION "0.3.0"
+#define VERSION "0.4.0"
 #define POLICY_FILE "agent-quarantine.yaml"
 #define LOG_DIR ".agent-quarantine"
 #define SHIM_DIRS "*/aq-*/shims"

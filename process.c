@@ -340,7 +340,7 @@ static const Agent *find_program_of(Launch *l) {
 }
 
 static void judge_launch(Launch *l, Verdict *verdict) {
-    l->command->is_call = l->self->origin == CALL;
+    l->command->is_call = l->self->origin == CALL || l->from->defers;
     *verdict = classify(l->command);
     l->findings = verdict->findings;
     l->self->interactive = verdict->interactive &&

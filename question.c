@@ -163,6 +163,17 @@ static void add_choices(Page *page, const Verdict *open, List grants) {
             page->rows = extend(page->rows, folded("        ", "          ",
                                                    printable(shift(&grants))));
     }
+    if (is_everyday_work(open)) {
+        add_choice(
+            page, 'e',
+            "always allow everyday work in this repository: the project's code and");
+        push(
+            &page->rows,
+            "      what the session builds, inline code, installing into the project and");
+        push(
+            &page->rows,
+            "      looking packages up, localhost, and queries of its own remote");
+    }
     add_choice(page, 'd',
                "deny, as does Enter alone; words after the d reach the agent");
 }

@@ -39,11 +39,8 @@ static const char *const titles[] = {
 
 static const char limitations[] =
     "\n## Limitations\n\n"
-    "Agent Quarantine is a safety belt, not a sandbox. The network is not\n"
-    "watched. Only the watch sees which files a program opens and changes;\n"
-    "without it, this lists what commands named. Without the watch or a hook,\n"
-    "the agent's built-in file tools are not seen; under shims, nor are\n"
-    "programs started by their full path. See agent-quarantine(7).\n";
+    "This is a safety belt, not a sandbox. The network is not watched, and without the watch\n"
+    "this lists only the files that commands named. See LIMITS in agent-quarantine(7).\n";
 
 /* One of the agent's calls, in the timeline. */
 typedef struct {

@@ -197,6 +197,8 @@ List stored_calls(const char *key);
 void expire_state(void);
 
 int is_new_file(const char *path);
+int is_new_tree(const char *path);
+int is_worth_saving(const char *path);
 void before_change(Backup *backup, Operation operation, const char *path,
                    pid_t pid);
 void before_rename(Backup *backup, const char *from, const char *to);
@@ -222,6 +224,7 @@ typedef struct CallApproval {
 } CallApproval;
 
 List grants_needed(const Verdict *verdict);
+int is_everyday_work(const Verdict *verdict);
 Lifetime approval_of(const Finding *finding, const char *exact, List *grants);
 int take_single_approval(const char *exact);
 Resolution record_answer(const Tree *question, int letter, int is_waiting);
@@ -290,6 +293,7 @@ typedef struct Process {
     const Agent *agent;
     ProgramKind kind, childrens_kind;
     int of_script; /* it is a shell or a wrapper, and runs other commands */
+    int defers;    /* each program that it starts is judged as a call is */
     int is_masked; /* what it prints goes to a model */
     int wants_terminal; /* it is a shell with job control */
     CallApproval *approvals;
@@ -349,6 +353,7 @@ void release_process(Process *process);
 extern const char *const operation_names[][2];
 
 int is_about_secret(const Request *request);
+int is_about_log(const Request *request);
 int judge_file(const Request *request, Verdict *verdict, int *as_empty);
 const char *approved_path(const Request *request, const Finding *finding);
 
@@ -382,7 +387,6 @@ Decision decide_tool_call(const Request *request, const Agent *agent);
     (defined(__x86_64__) || defined(__aarch64__))
 #define HAS_GATE
 
-#include <stdint.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>

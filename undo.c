@@ -1,6 +1,6 @@
 /* `aq undo`: reads a call's journal and puts its files back. It loses nothing,
  * since what it replaces is saved first. It follows no link, so it writes only
- * in the workspace. */
+ * in the workspace and its repository's other worktrees. */
 #include "session.h"
 
 #define NAMES_SHOWN 10
@@ -33,6 +33,7 @@ typedef struct {
     const Tree *heading;
     const char *damage; /* the first that reading it met, or NULL */
     int has_ended;
+    List worktrees; /* in which it saved files, and which may since have gone */
     Entry **entries;
     long count;
     Table by_path; /* their positions, from 1 */
@@ -69,11 +70,16 @@ static FileState state_at(const Tree *line, const char *prefix) {
     return state;
 }
 
-/* NULL unless it lies in the workspace, however the line came there. */
-static const char *path_at(const Tree *line, const char *key) {
+/* NULL unless it lies in a worktree, however the line came there. */
+static const char *path_at(const StoredCall *call, const Tree *line,
+                           const char *key) {
     const char *path = absolute(place.workspace, bytes_at(line, key));
+    int is_ours = is_in_workspace(path);
+    int i;
 
-    return equal(clean_path(path), path) && is_in_workspace(path) ? path : NULL;
+    for (i = 0; i < call->worktrees.n; i++)
+        is_ours |= inside(path, call->worktrees.v[i]) != NULL;
+    return is_ours && equal(clean_path(path), path) ? path : NULL;
 }
 
 /* A new one is of a file that was absent, and still is. */
@@ -97,8 +103,8 @@ static Entry *entry_for(StoredCall *call, const char *path, int step) {
 
 /* Returns whether the line is sound. */
 static int take_line(StoredCall *call, const Tree *line, int *step) {
-    const char *path = path_at(line, "path");
-    const char *moved_to = path_at(line, "moved_to");
+    const char *path = path_at(call, line, "path");
+    const char *moved_to = path_at(call, line, "moved_to");
     Entry *entry;
 
     call->has_ended |= number_at(line, "ended") != 0;
@@ -141,6 +147,8 @@ static int read_journal(StoredCall *call) {
             if (call->damage && number == 1)
                 break;
         }
+        if (*text_at(line, "worktree"))
+            push_once(&call->worktrees, bytes_at(line, "worktree"));
         if (!take_line(call, line, &step) && !call->damage)
             call->damage = format("%s is damaged at line %d", file, number);
     }
@@ -260,7 +268,9 @@ static void conclude_by(Entry *entry, int worked) {
 
 /* Opens a directory, and makes it where it is missing. */
 static int open_directory(const char *path) {
-    if (equal(path, place.workspace) || !is_in_workspace(dir_name(path)))
+    if (equal(worktree_of(path), path) ||
+        (!is_in_workspace(path) && equal(real_file(path), path) &&
+         is_directory(path)))
         return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     return enter_directory(open_directory(dir_name(path)), base_name(path),
                            0777);

@@ -287,6 +287,70 @@ unsigned long hash32(const char *text) {
     return hash(text, 0) & 0xffffffffUL;
 }
 
+/* SHA-256, as in FIPS 180-4. */
+
+static uint32_t rotated(uint32_t word, int bits) {
+    return word >> bits | word << (32 - bits);
+}
+
+static void add_sha256_block(uint32_t *state, const unsigned char *block) {
+    static const uint32_t k[] = {
+        0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1,
+        0x923f82a4, 0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3,
+        0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786,
+        0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+        0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147,
+        0x06ca6351, 0x14292967, 0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13,
+        0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85, 0xa2bfe8a1, 0xa81a664b,
+        0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+        0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a,
+        0x5b9cca4f, 0x682e6ff3, 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208,
+        0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
+    uint32_t w[64] = {0}, v[8];
+    int i;
+
+    for (i = 0; i < 64; i++)
+        w[i / 4] = w[i / 4] << 8 | block[i];
+    for (i = 16; i < 64; i++)
+        w[i] =
+            w[i - 16] + w[i - 7] +
+            (rotated(w[i - 15], 7) ^ rotated(w[i - 15], 18) ^ w[i - 15] >> 3) +
+            (rotated(w[i - 2], 17) ^ rotated(w[i - 2], 19) ^ w[i - 2] >> 10);
+
+    memcpy(v, state, sizeof v);
+    for (i = 0; i < 64; i++) {
+        uint32_t t1 =
+            v[7] + k[i] + w[i] + ((v[4] & v[5]) ^ (~v[4] & v[6])) +
+            (rotated(v[4], 6) ^ rotated(v[4], 11) ^ rotated(v[4], 25));
+        uint32_t t2 =
+            ((v[0] & v[1]) ^ (v[0] & v[2]) ^ (v[1] & v[2])) +
+            (rotated(v[0], 2) ^ rotated(v[0], 13) ^ rotated(v[0], 22));
+
+        memmove(v + 1, v, 7 * sizeof *v);
+        v[4] += t1;
+        v[0] = t1 + t2;
+    }
+    for (i = 0; i < 8; i++)
+        state[i] += v[i];
+}
+
+const char *sha256(const char *text) {
+    uint32_t state[] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+                        0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+    size_t len = strlen(text), size = (len + 8) / 64 * 64 + 64, i;
+    unsigned char *padded = memcpy(alloc(size), text, len);
+    Buf hex = {0};
+
+    padded[len] = 0x80;
+    for (i = 0; i < 4; i++)
+        padded[size - 1 - i] = (unsigned char)(len * 8 >> 8 * i);
+    for (i = 0; i < size; i += 64)
+        add_sha256_block(state, padded + i);
+    for (i = 0; i < 8; i++)
+        put(&hex, format("%08lx", (unsigned long)state[i]));
+    return text_of(&hex);
+}
+
 /* A hash table from numbers to numbers, outside the arena. */
 
 static TableEntry *table_slot(const Table *table, unsigned long key) {
@@ -947,7 +1011,8 @@ int make_directories(const char *path) {
 
     if (!is_directory(parent) && make_directories(parent) != 0)
         return -1;
-    return mkdir(path, 0700) == 0 || is_directory(path) ? 0 : -1;
+    return is_directory(path) || mkdir(path, 0700) == 0 || errno == EEXIST ? 0
+                                                                           : -1;
 }
 
 /* Returns the result of what was done with it, and errno as that left it. */

@@ -26,6 +26,7 @@
 #include <spawn.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,6 +107,7 @@ const char *percent_decoded(const char *text);
 unsigned long hash_bytes(const char *bytes, size_t len, unsigned long sum);
 unsigned long hash(const char *text, unsigned long seed);
 unsigned long hash32(const char *text);
+const char *sha256(const char *text); /* in hex */
 
 /* A hash table. A value is never 0, which table_get() gives for none. */
 

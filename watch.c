@@ -35,6 +35,10 @@ int is_about_secret(const Request *r) {
     return either(is_sensitive, r);
 }
 
+int is_about_log(const Request *r) {
+    return strstr(r->path, "/" LOG_DIR "/") != NULL;
+}
+
 /* What a thread calls itself, which shows even where nothing else does. */
 static const char *thread_name(const Request *r) {
     return up_to(text_in_file(format("/proc/%ld/comm", (long)r->thread)), "\n");
@@ -245,6 +249,13 @@ int judge_file(const Request *r, Verdict *verdict, int *as_empty) {
     if (r->unreadable) {
         *verdict = judge_unreadable(r);
         return 1;
+    }
+
+    /* A search of the project would find each earlier command in the log. */
+    if (r->operation == OP_READ && !is_about_secret(r)) {
+        *as_empty = is_search(r) && !strstr(r->from->command, LOG_DIR) &&
+                    !strstr(r->command.cwd, LOG_DIR);
+        return 0;
     }
 
     /* ps opens the environment of each process, shown or not. */
