@@ -246,6 +246,10 @@ static const char *installed_command(const Settings *settings) {
     return NULL;
 }
 
+static int is_for_masking(const char *event) {
+    return one_of(event, "Post* After* SessionStart");
+}
+
 /* The first event for which the hook does not see every tool, or NULL. A person
  * may have given it only some. */
 static const char *missing_event(const Settings *settings) {
@@ -275,7 +279,8 @@ static void ensure(Settings *settings, const Tree *map, const char *key,
                                      format("\"%s" OWN_COLON "%s", key, value));
 }
 
-/* Takes out what ensure() added, unless something is in it, even a comment. */
+/* Takes out what ensure() added, unless something is in it, even a comment.
+ * Once an agent has saved the file in its own way, only the key tells. */
 static void tidy(Settings *settings, const Tree *map, const char *key) {
     const Tree *entry = entry_named(map, key);
     const char *text;
@@ -284,7 +289,9 @@ static void tidy(Settings *settings, const Tree *map, const char *key) {
         return;
 
     text = copy_n(entry->start, entry->end - entry->start);
-    if (strstr(text, OWN_COLON) && !strchr(text, '/'))
+    if ((strstr(text, OWN_COLON) ||
+         (is_for_masking(key) && !strstr(settings->bytes, OWN_COLON))) &&
+        !strchr(text, '/'))
         settings->text = json_remove(settings->text, map, entry);
 }
 
@@ -521,10 +528,6 @@ static int is_trusted(const Settings *settings) {
     section = up_to(or_else(section, ""), "[");
     return strstr(section, sha256(entry)) &&
            !strstr(section, "\nenabled=false");
-}
-
-static int is_for_masking(const char *event) {
-    return one_of(event, "Post* After* SessionStart");
 }
 
 /* What a hook that is in force does not mask, to follow the word "installed".

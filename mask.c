@@ -618,7 +618,7 @@ static int count_up_to(const char *text, size_t len) {
         int middle = (low + high) / 2;
         int order = strncmp(known.sorted[middle], text, len);
 
-        if (order < 0 || (order == 0 && !known.sorted[middle][len]))
+        if (order < 0 || (order == 0 && strlen(known.sorted[middle]) <= len))
             low = middle + 1;
         else
             high = middle;

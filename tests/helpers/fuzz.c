@@ -7,6 +7,8 @@
 #include "../../install.c"
 #elif defined(FUZZ_preflight)
 #include "../../preflight.c"
+#elif defined(FUZZ_values)
+#include "../../mask.c"
 #elif defined(FUZZ_log)
 #include "../../report.c"
 #else
@@ -19,7 +21,8 @@
 
 typedef void Target(const char *text);
 
-Target TARGET, fuzz_judge, fuzz_yaml, fuzz_json, fuzz_redact, fuzz_channel;
+Target TARGET, fuzz_judge, fuzz_yaml, fuzz_json, fuzz_redact, fuzz_values,
+    fuzz_channel;
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
 
 static size_t input_size; /* NULs included */
@@ -88,6 +91,44 @@ void fuzz_channel(const char *bytes) {
     for (before = inbox.len; take_message(&inbox).n; before = inbox.len)
         expect(inbox.len < before);
 }
+
+#ifdef FUZZ_values
+/* The text is read as a secret file, and is then printed. No value that was
+ * learnt is printed back, whatever follows it, and it makes no difference where
+ * the output is split. */
+void fuzz_values(const char *text) {
+    size_t split_at = input_size ? hash(text, 0) % input_size : 0;
+    Buf whole = {0}, parts = {0};
+    size_t taken;
+    int i;
+
+    forget_items(&secret_values);
+    free(known.seen.entries);
+    free((void *)known.sorted);
+    memset(&known, 0, sizeof known);
+
+    learn_from_text(text, ".env", 1);
+    learn_examples(text);
+
+    for (i = 0; i < secret_values.n; i++) {
+        Buf out = {0};
+
+        mask_bytes(copy_n(secret_values.v[i], strlen(secret_values.v[i]) + 1),
+                   strlen(secret_values.v[i]) + 1, 1, &out, NULL);
+        expect(starts_with(out.s, "[REDACTED:"));
+    }
+
+    mask_bytes(text, input_size, 1, &whole, NULL);
+    taken = mask_bytes(copy_n(text, split_at), split_at, 0, &parts, NULL);
+    expect(taken <= split_at);
+    mask_bytes(text + taken, input_size - taken, 1, &parts, NULL);
+    expect(whole.len == parts.len && memcmp(whole.s, parts.s, whole.len) == 0);
+
+    add_secret_value("ghp_", "");
+    add_secret_value("-----BEGIN ", "");
+    mask_bytes(text, input_size, 1, &whole, NULL);
+}
+#endif
 
 #ifdef FUZZ_log
 /* No logged text reaches the report as a control character. */
