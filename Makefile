@@ -37,32 +37,39 @@ SLOW_SUITES = load interruptions store
 test: all
 	$(RUN_TESTS)
 
-# The slower checks.
+# Sessions under load, held calls among signals, and a full undo store.
 test-slow: all
 	JOBS=2 $(RUN_TESTS) $(SLOW_SUITES)
 
+# Every supported compiler and system, and the tests under sanitizers.
 test-builds: all
 	JOBS=2 sh tests/run builds
 
+# Python's own tests of signals, processes and files must end the same under the guard.
 test-python: all
 	JOBS=2 sh tests/run python
 
+# The tests must fail against a guard that crashes, and one that allows everything.
 test-tests: all
 	sh tests/cannot-fail
 
+# The judge against real shells and real programs.
 oracles: all
 	sh tests/oracle-shells 600
 	sh tests/oracle-programs 600
 
+# No file may call a later one.
 layers: all
 	sh tests/layers
 
 bench: static
 	sh tests/bench
 
+# Every reader of outside text, with libFuzzer.
 fuzz:
 	sh tests/fuzz
 
+# The real agents against a mock model. It needs a driver that is not part of the source.
 test-agents: all
 	JOBS=1 sh tests/run real-agents real-hooks
 
