@@ -93,7 +93,6 @@ int is_subcommand(const char *word) {
 /* NULL if the script has not set it. A nested shell sees only what was
  * exported. */
 const char *value_in(const Binding *binding, const char *name) {
-
     for (; binding; binding = binding->next, work_done += 2) {
         if (*binding->name != *name || !equal(binding->name, name))
             continue;
@@ -319,7 +318,6 @@ static int is_built_by_session(const char *path) {
 
 /* Records that a rule applies to the current program. */
 void note_for(RuleId rule, const char *scope, const char *detail, int flags) {
-
     Finding **link = &judge.verdict.findings;
     Finding *finding;
     const char *grant = NULL, *other_grant = at.other_grant;
@@ -339,10 +337,6 @@ void note_for(RuleId rule, const char *scope, const char *detail, int flags) {
         }
         if (is_everyday(grant) || is_everyday(other_grant))
             flags |= EVERYDAY;
-
-        /* A value that was not followed may have been one that blocks. */
-        if (judge.lost_a_value && at.has_unknown_word)
-            note_for(UNKNOWN, ANY_TEXT, "a value that cannot be worked out", 0);
     } else if (scope && at.has_unknown_word && at.is_seen_at_exec &&
                rules[rule].action != BLOCK && !(flags & INSISTENT)) {
         flags |= UNKNOWN_YET;
@@ -476,7 +470,7 @@ const char *resolve(const char *path) {
 }
 
 /* A link at its end is not followed. */
-int is_on_disk(const char *path, struct stat *info) {
+static int is_on_disk(const char *path, struct stat *info) {
     if (at.remote || strpbrk(path, UNRESOLVED ANY_FILE GLOBS))
         return 0;
     work_done += WORK_OF_SYSTEM_CALL;
@@ -488,6 +482,10 @@ static mode_t type_of(const char *path) {
     struct stat info;
 
     return is_on_disk(path, &info) ? info.st_mode & S_IFMT : 0;
+}
+
+int exists(const char *path) {
+    return type_of(resolve(path)) != 0;
 }
 
 static void add_paths(const char *dir, const char *words, List *into) {
@@ -815,9 +813,11 @@ static int is_tree_protected(Target tree) {
     int holds_workspace =
         !at.remote && inside(lower(place.workspace), lower(tree.real));
 
-    if (is_known(tree.real) &&
-        (holds_workspace || is_vital_directory(tree.real)))
+    if (is_known(tree.real) && is_vital_directory(tree.real))
         note_for(ROOT_REMOVAL, NULL, tree.named, 0);
+    else if (is_known(tree.real) && holds_workspace)
+        note_for(ROOT_REMOVAL, NULL, tree.named,
+                 at.is_uncalled ? ONLY_ASKS : 0);
     else if (either(tree, is_guard_file) || either(tree, holds_guard_file))
         note_path(TAMPER, tree.named, 0);
     else
@@ -906,8 +906,7 @@ static void moves_away(Target target) {
         removes_file(target);
 }
 
-/* For undo. A glob is left to its matches, but for a name that find looks for.
- */
+/* For undo. A glob is left to its matches, unless find looks for it. */
 static void list_change(Role role, const char *path) {
     const char *top = up_to(path, ANY_FILE);
 
@@ -1020,7 +1019,7 @@ static const char *file_named_by(const char *word) {
     const char *path = after_last(*word == '@' ? word + 1 : word, '=');
 
     if (strstr(word, "://") || strchr(word, '\n') ||
-        (strchr(word, ' ') && !type_of(resolve(path))))
+        (strchr(word, ' ') && !exists(path)))
         return "";
     return path;
 }
@@ -1107,8 +1106,10 @@ static Target end_at(int flags, const char *path) {
     return target_of(IS_COPY(flags) ? WRITTEN : RENAMED, path);
 }
 
+/* What is a file now may be a tree by then, unless its name says otherwise. */
 static void arrive(int flags, const char *source, Target to) {
-    int is_tree = flags & BY_SYMLINK || may_be_directory(source);
+    int is_tree = flags & BY_SYMLINK || !matches(base_name(source), "*.*") ||
+                  may_be_directory(source);
 
     if (is_tree && is_agent_directory(to.real))
         affect_target(ALTERED, to);
@@ -1324,6 +1325,11 @@ static void try_file(const Search *how, const char *named, const char *real) {
         note_path(SECRET_PRINT, from_outside(real), 0);
 }
 
+/* The meter wraps around, so only a difference can tell. */
+static int may_search_on(void) {
+    return judge.search_ends - work_done <= WORK_OF_SEARCH;
+}
+
 /* Large directories that seldom hold secrets are put off to the end. */
 static void search_directory(const Search *how, const char *dir, List *next,
                              List *last) {
@@ -1331,7 +1337,7 @@ static void search_directory(const Search *how, const char *dir, List *next,
     const struct dirent *entry = stream ? readdir(stream) : NULL;
 
     work_done += WORK_OF_DIRECTORY;
-    for (; entry && work_done < judge.searched; entry = readdir(stream)) {
+    for (; entry && may_search_on(); entry = readdir(stream)) {
         Mark mark = arena_mark();
         long kept = judge.kept;
         const char *name = entry->d_name;
@@ -1370,10 +1376,10 @@ static void search_tree(const Search *how, const char *root) {
     List last = {0};
     int i = 0, j = 0;
 
-    judge.searched = work_done + (judge.spent.work < 4 * WORK_OF_SEARCH
-                                      ? WORK_OF_SEARCH
-                                      : WORK_OF_SEARCH / 50);
-    while (work_done < judge.searched && (i < next.n || j < last.n))
+    judge.search_ends = work_done + (judge.spent.work < 4 * WORK_OF_SEARCH
+                                         ? WORK_OF_SEARCH
+                                         : WORK_OF_SEARCH / 50);
+    while (may_search_on() && (i < next.n || j < last.n))
         search_directory(how, i < next.n ? next.v[i++] : last.v[j++], &next,
                          &last);
 }

@@ -34,10 +34,7 @@ static List settings_of(const Call *call) {
         if (option->role == VALUE && one_of(option->name, "-c --config"))
             push(&settings, option->value);
         else if (option->role == VALUE && equal(option->name, "--config-env"))
-            push(&settings,
-                 concat(up_to(option->value, "="), "=",
-                        or_else(value_of(after_last(option->value, '=')),
-                                ANY_TEXT)));
+            push(&settings, concat(up_to(option->value, "="), "=", ANY_TEXT));
     }
     return settings;
 }
@@ -142,12 +139,6 @@ static const char *whole_tree(void) {
 
     return is_in_workspace(here) && !is_in_workspace(top) ? place.workspace
                                                           : top;
-}
-
-static int exists(const char *word) {
-    struct stat info;
-
-    return is_on_disk(resolve(word), &info);
 }
 
 /* git expands a glob by itself, and lets its stars match at any depth. */
@@ -258,31 +249,19 @@ static int shows_contents(const Call *call) {
     return !one_of(call->verb, "log whatchanged reflog diff-*");
 }
 
-/* git diff shows a tracked secret that has been edited, unless it is given two
- * revisions to compare, or other paths. The watch sees that for itself. */
-static void show_edits(Call *call, List words) {
+/* git diff may show any tracked secret that has been edited, unless it compares
+ * two revisions. The watch sees that for itself. */
+static void show_edits(Call *call) {
     const char *top = find_upward(resolve("."), ".git");
-    List pathspecs = {0}, secrets = {0};
-    int revisions = 0;
+    int compares_revisions = one_of(operand(call, 0), "*..*") &&
+                             !one_of(operand(call, 0), ".* */..*");
+    List secrets = {0};
 
-    for (; words.n; shift(&words)) {
-        if (exists(*words.v) || strpbrk(*words.v, GLOBS "*"))
-            push(&pathspecs, as_text(resolve(*words.v)));
-        else if (**words.v != ':')
-            revisions += strstr(*words.v, "..") ? 2 : 1;
-    }
-    if (top && revisions < 2 && !at.remote && !judge.request->watched)
+    if (top && !compares_revisions && !at.remote && !judge.request->watched)
         list_tracked_secrets(top, &secrets);
-
-    for (; secrets.n && within_limits(); shift(&secrets)) {
-        List left = pathspecs;
-
-        while (left.n && !inside(*secrets.v, *left.v) &&
-               fnmatch(*left.v, *secrets.v, 0) != 0)
-            shift(&left);
-        if ((left.n || !pathspecs.n) && !is_as_git_recorded(*secrets.v))
+    for (; secrets.n && within_limits(); shift(&secrets))
+        if (!is_as_git_recorded(*secrets.v))
             add_effect(call, USED, from_outside(*secrets.v));
-    }
 }
 
 /* `git show REVISION:PATH` prints the file, whatever the options. */
@@ -296,7 +275,7 @@ static void read_viewing(Call *call) {
         add_effects(call, SEARCHED, words);
     else if (shows && equal(call->verb, "diff") &&
              !has(call, "--cached --staged"))
-        show_edits(call, words);
+        show_edits(call);
 
     for (; words.n; shift(&words))
         if (shows || (equal(call->verb, "show") && strchr(*words.v, ':')))
@@ -421,7 +400,6 @@ static void read_subcommand(Call *call) {
         read_grep(call);
     } else if (one_of(verb, "apply am")) {
         do_patch(call);
-
     } else if (equal(verb, "ls-files")) {
         call->output = listing_of(mapped(call->operands, files_of_pathspec));
     } else if (equal(verb, "rev-parse")) {

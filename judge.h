@@ -63,8 +63,7 @@ typedef struct {
      * directory stands for its tree, and DIR//GLOB for all in a tree that has
      * such a name. */
     List changes;
-    /* In their place, if it only moves directories to free names: from, to...
-     */
+    /* In their place, if it only renames directories: from, to... */
     List renames;
 } Verdict;
 
@@ -84,7 +83,6 @@ Verdict judge_access(RuleId rule, const char *path, const char *program);
 Action action_of(const Verdict *verdict); /* the strictest of its findings */
 const char *shell_script(List argv);      /* of sh -c SCRIPT, or NULL */
 ProgramClass program_class(const char *name);
-List known_programs(void);
 
 /* paths.c: the classes of path that the rules speak of. A path is absolute and
  * clean. Its links are not followed: a caller asks both of the path as it was
@@ -213,6 +211,7 @@ const char *sh_literal_word(const char *text, const char **rest);
 /* mini-sh.c */
 
 size_t name_length(const char *text);
+const char *name_at(const char *text);
 const char *unescape(const char *text);
 
 /* paths.c */
@@ -355,9 +354,10 @@ typedef struct {
     int has_unknown_word; /* or directory */
     int is_seen_at_exec;  /* its argv tells the gate all that mattered here */
     const char *other_grant; /* for its findings, or NULL */
-    int is_excused; /* within a command that the policy lists as allowed */
-    int in_file;    /* within a script file */
-    int remote;     /* on another machine: never look at the disk */
+    int is_excused;  /* within a command that the policy lists as allowed */
+    int in_file;     /* within a script file */
+    int is_uncalled; /* within a function, whose directory is only a guess */
+    int remote;      /* on another machine: never look at the disk */
 } Position;
 
 typedef struct {
@@ -377,7 +377,7 @@ typedef struct {
     const Function *functions;
     long kept; /* counts what was allocated to outlast its command */
     Spent spent, spent_on_files;
-    unsigned long last_work, searched; /* readings of work_done */
+    unsigned long last_work, search_ends; /* readings of work_done */
 } Judge;
 
 /* Two rules that only the table uses. */
@@ -432,7 +432,7 @@ void not_followed(const char *what);
 int runs_tainted(const char *code);
 
 const char *resolve(const char *path);
-int is_on_disk(const char *path, struct stat *info);
+int exists(const char *path);
 void remember(const char *path, const char *text);
 const char *text_written(const char *path);
 const char *contents(const char *path);

@@ -38,6 +38,11 @@ size_t name_length(const char *text) {
     return strspn(text, DIGITS) ? 0 : len;
 }
 
+/* That name, which may be empty. */
+const char *name_at(const char *text) {
+    return copy_n(text, name_length(text));
+}
+
 /* Returns where the digits end. From 0xf5 up, a byte would pass for a mark. */
 static const char *put_byte(Buf *out, const char *text, size_t most, int base) {
     const char *digits = copy_n(text, strnlen(text, most));

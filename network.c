@@ -155,8 +155,7 @@ typedef struct {
     const char *method; /* or NULL for the usual one */
     List fields;        /* headers and data, as far as they are spelled out */
     int has_body;
-    int is_diverted; /* by a proxy, an address of its own, or a file of options
-                      */
+    int is_diverted; /* by a proxy, another address, or a file of options */
 } WebRequest;
 
 /* Besides the method itself, servers let a POST delete in several ways. */
@@ -307,8 +306,7 @@ static int read_ssh_settings(Call *call) {
                .n;
 }
 
-/* A script that cannot be read may be what a grant for the host does not cover.
- */
+/* A grant for the host does not cover a script that cannot be read. */
 void do_ssh(Call *call) {
     const char *script = join(slice(call->operands, 1), " ");
     int tunnels =
@@ -530,8 +528,7 @@ void do_container(Call *call) {
 }
 
 /* kubectl exec POD -- COMMAND, gcloud compute ssh --command SCRIPT, and such.
- * To kubectl, -c names a container. The others give their command to a shell.
- */
+ * To kubectl, -c names a container. The others hand the command to a shell. */
 void do_remote_command(Call *call) {
     List scripts = values_of(call, "-c -C --command");
     List command = call->dashes >= 0
@@ -645,9 +642,11 @@ void do_run_with(Call *call) {
 /* A script of package.json, whose name may say that it destroys. pnpm, yarn and
  * bun also run an installed tool by its name. */
 void do_script(Call *call) {
-    const char *name =
-        call->words
-            .v[call->words.n > 1 && one_of(call->verb, "run run-script")];
+    static const char tools_that_can_harm[] =
+        "rimraf prisma knex sequelize* typeorm drizzle-kit wrangler vercel "
+        "netlify firebase supabase cdk serverless sls dotenv* tsx ts-node node";
+    int follows_run = call->words.n > 1 && one_of(call->verb, "run run-script");
+    const char *name = call->words.v[follows_run];
     List words = call->argv;
 
     while (*words.v != name)
@@ -656,12 +655,7 @@ void do_script(Call *call) {
         call->scope = code_scope(name);
     else if (one_of(name, "*db* *database*"))
         find_verb(list_of(name, END));
-    else if (
-        !equal(call->name, "npm") &&
-        one_of(
-            name,
-            "rimraf prisma knex sequelize* typeorm drizzle-kit wrangler vercel "
-            "netlify firebase supabase cdk serverless sls dotenv* tsx ts-node node"))
+    else if (!equal(call->name, "npm") && one_of(name, tools_that_can_harm))
         add_command(call, PACKAGE, words);
 }
 

@@ -627,8 +627,7 @@ static Secrecy secrecy_by_name(const char *path, const char *name) {
         return SURELY_SECRET;
     }
 
-    /* At the start of a line, where code that speaks of one does not have it.
-     */
+    /* Code that only mentions a key does not begin a line with its header. */
     if (is_a(POSSIBLE_KEY, name) &&
         matches(text_of_key(path), "*\n-----BEGIN *PRIVATE KEY*"))
         return SURELY_SECRET;
@@ -690,8 +689,7 @@ int is_secret_name(const char *name) {
                          "*public* *sort_key");
 }
 
-/* The program is a bare name: that of the script, and not of its interpreter.
- */
+/* The program is a bare name: that of a script, not of its interpreter. */
 int belongs_to(const char *path, const char *program) {
     const char *key = key_of(path);
     int i;
@@ -790,8 +788,8 @@ static int read_index(const char *file, size_t size) {
     return is_read;
 }
 
-/* Fills `tracked` for the repository with that top. Returns
- * whether its index could tell. It is read again only when it has changed. */
+/* Fills `tracked` for the repository with that top. Returns whether its index
+ * could tell. It is read again only when it has changed. */
 static int load_index(const char *top) {
     static struct stat last;
     static int was_read;

@@ -6,10 +6,9 @@
  *       {WRITTEN, "-o --output"},
  *
  * A program's row gives its names, the rule that it meets, the role of its
- * operands (TEXT unless it says) with any traits, and perhaps a handler.
- * The rows of options follow,
- * each with the role of their value. -[abc] is -a, -b and -c. Where two rows
- * list an option, the first holds.
+ * operands (TEXT unless it says) with any traits, and perhaps a handler. The
+ * rows of options follow, each with the role of their value. -[abc] is -a, -b
+ * and -c. Where two rows list an option, the first holds.
  *
  * Then come the program's forms, each followed by options of its own:
  *
@@ -173,17 +172,14 @@ const Row program_table[] = {
     {PROGRAM, "echo", READ_ONLY, TEXT | BUILTIN, do_echo},
     {PROGRAM, "printf", READ_ONLY, REST | BUILTIN, do_printf},
         {TEXT, "-v"},
-    {PROGRAM, "cd pushd popd",
-     READ_ONLY, TEXT | BUILTIN, do_cd},
+    {PROGRAM, "cd pushd popd", READ_ONLY, TEXT | BUILTIN, do_cd},
     {PROGRAM, "export local declare typeset readonly",
      READ_ONLY, REST | ONLY_LISTED | BUILTIN | PLUS_OPTIONS,
      do_declare},
         {FLAG, "-[aAcfFgilnprtux]"},
-    {PROGRAM, "unset",
-     READ_ONLY, TEXT | ONLY_LISTED | BUILTIN, do_read},
+    {PROGRAM, "unset", READ_ONLY, TEXT | ONLY_LISTED | BUILTIN, do_read},
         {FLAG, "-[fnv]"},
-    {PROGRAM, "read",
-     READ_ONLY, REST | ONLY_LISTED | BUILTIN, do_read},
+    {PROGRAM, "read", READ_ONLY, REST | ONLY_LISTED | BUILTIN, do_read},
         {TEXT, "-a -d -i -n -N -p -t -u"},
         {FLAG, "-[Aers]"},
     {PROGRAM, "mapfile readarray",
@@ -191,8 +187,7 @@ const Row program_table[] = {
         {TEXT, "-d -n -O -s -u"},
         {FLAG, "-t"},
     {PROGRAM, "getopts", READ_ONLY, REST | BUILTIN, do_read},
-    {PROGRAM, "set",
-     READ_ONLY, REST | BUILTIN | PLUS_OPTIONS, do_set},
+    {PROGRAM, "set", READ_ONLY, REST | BUILTIN | PLUS_OPTIONS, do_set},
         {TEXT, "-o +o"},
     {PROGRAM, "shift", READ_ONLY, TEXT | BUILTIN, do_set},
     {PROGRAM, "eval", READ_ONLY, REST | BUILTIN, do_eval},
@@ -477,21 +472,17 @@ const Row program_table[] = {
     {PROGRAM, "dos2unix unix2dos", NOTHING, EDITED},
     {PROGRAM, "rm grm srm unlink", NOTHING, REMOVED},
         {WITH, "-r -R --recursive", NOTHING, REMOVED_TREE},
-    {PROGRAM, "rimraf del-cli trash trash-put",
-     NOTHING, REMOVED_TREE},
+    {PROGRAM, "rimraf del-cli trash trash-put", NOTHING, REMOVED_TREE},
     {PROGRAM, "shred", NOTHING, WRITTEN, do_shred},
         {VALUE, "-n -s --iterations --size"},
         {COPIED, "--random-source"},
-    {PROGRAM, "cp gcp ditto",
-     NOTHING, DESTINATION},
+    {PROGRAM, "cp gcp ditto", NOTHING, DESTINATION},
         {DESTINATION, "-t --target-directory"},
         {VALUE, "-S --suffix"},
-        {FLAG, "-[abcdfHilLnPpRrsTuvxXZ] --link --symbolic-link "
-         "--archive --backup --force "
-         "--dereference --no-clobber --no-target-directory --preserve "
-         "--recursive --reflink --update --verbose"},
-        {PROGRAM, "install ginstall",
-     NOTHING, DESTINATION},
+        {FLAG, "-[abcdfHilLnPpRrsTuvxXZ] --link --symbolic-link --archive "
+         "--backup --force --dereference --no-clobber --no-target-directory "
+         "--preserve --recursive --reflink --update --verbose"},
+    {PROGRAM, "install ginstall", NOTHING, DESTINATION},
         {DESTINATION, "-t --target-directory"},
         {VALUE, "-m -o -g -S --mode --owner --group --suffix"},
         {FLAG, "-[bcCDpsTvZ] --strip --verbose"},
@@ -507,7 +498,7 @@ const Row program_table[] = {
         {VALUE, "-S --suffix"},
         {FLAG, "-[bfFhiLnPrsTv] --backup --force --no-dereference "
          "--no-target-directory --relative --symbolic --verbose"},
-        {PROGRAM, "chmod chown chgrp chattr chflags setcap",
+    {PROGRAM, "chmod chown chgrp chattr chflags setcap",
      PRIVILEGE, ALTERED, do_chmod},
         {TEXT, FIRST_OPERAND},
         {FLAG, "-[cfhHLPRv] --recursive --verbose"},
@@ -844,7 +835,8 @@ const Row program_table[] = {
          "mr/view mr/list mr/ls mr/diff issue/view issue/list issue/ls "
          "issue/status run/view run/list run/ls run/watch repo/view repo/list "
          "repo/ls release/view release/list release/ls workflow/view "
-         "workflow/list workflow/ls label/list label/ls auth/status", QUERY, TEXT | PRINTS_DOWNLOAD},
+         "workflow/list workflow/ls label/list label/ls auth/status",
+         QUERY, TEXT | PRINTS_DOWNLOAD},
         {SUBCOMMAND, "version help", READ_ONLY},
 
     /* Wrappers and runners, which run another command */
@@ -906,7 +898,7 @@ const Row program_table[] = {
         {FLAG, "-[uv] --ultra-compact --skip-env"},
         {SUBCOMMAND, "read json log smart", READ_ONLY, SHOWN},
         {SUBCOMMAND, "proxy err test summary", NOTHING, COMMAND},
-    /* These do more than run the command: they trace it, confine it or repeat it. */
+    /* These also trace the command, confine it or repeat it. */
     {PROGRAM, "strace ltrace", PROJECT_CODE, COMMAND},
         {VALUE, "-e -s -p -P"},
         {WRITTEN, "-o"},
@@ -1073,7 +1065,8 @@ const Row program_table[] = {
         {SUBCOMMAND, "ps images logs version info stats top port history ls "
          "container/ls container/list container/ps container/logs image/ls "
          "image/list volume/ls volume/list network/ls network/list compose/ls "
-         "compose/ps compose/logs compose/version context/ls context/list", READ_ONLY},
+         "compose/ps compose/logs compose/version context/ls context/list",
+         READ_ONLY},
             {FLAG, "-f"},
         {ANY_OPERAND, "up start restart attach build buildx stop down kill rm "
          "rmi inspect config tag", CONTAINER},
@@ -1194,15 +1187,4 @@ ProgramClass program_class(const char *name) {
         continue;
     return row->rule == PROJECT_CODE && next->kind == PROGRAM ? IS_BUILD_TOOL
                                                               : IS_OTHER;
-}
-
-/* Some are patterns. */
-List known_programs(void) {
-    const Row *row;
-    Buf names = {0};
-
-    for (row = program_table; row->kind != LAST_ROW; row++)
-        if (row->kind == PROGRAM)
-            put(&names, concat(row->names, " ", ""));
-    return split(text_of(&names), " ");
 }

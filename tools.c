@@ -17,6 +17,13 @@ static const char *after_blanks(const char *text) {
     return text + strspn(text, BLANKS);
 }
 
+/* The next step of a scan: past a whole name, or else one character. */
+static const char *after_token(const char *text) {
+    size_t len = name_length(text);
+
+    return text + (len ? len : 1);
+}
+
 /* Builtins */
 
 /* No sum is worked out, since one number is as good as another. But an
@@ -27,8 +34,8 @@ void check_arithmetic(const char *expression) {
 
     if (one_of(p, "*`* *$(* *${*"))
         not_modelled("arithmetic on text that can run a command");
-    while (*p && within_limits()) {
-        const char *name = copy_n(p, name_length(p));
+    for (; *p && within_limits(); p = after_token(p)) {
+        const char *name = name_at(p);
         const char *value = *name ? or_else(value_of(name), "") : "";
 
         if (strchr(value, *A_SECRET)) /* the error would quote it */
@@ -39,7 +46,6 @@ void check_arithmetic(const char *expression) {
             set_variable(name,
                          either_of(*value ? value : ANY_NUMBER, ANY_NUMBER),
                          ASSIGNED);
-        p += *name ? strlen(name) : 1;
     }
 }
 
@@ -181,6 +187,7 @@ void do_cd(Call *call) {
     if (has(call, "-P") && is_known(target) && !at.remote)
         target = real_path(absolute(resolve("."), target));
 
+    judge.lost_a_value |= equal(call->name, "popd") && !is_known(target);
     if (!equal(call->name, "cd"))
         set_variable("DIRSTACK",
                      pushes && is_known(target) ? resolve(".") : ANY_TEXT,
@@ -540,18 +547,23 @@ const char *listing_of(List names) {
     return concat(text_of(&lines), names.n || !lines.len ? ANY_TEXT : "", "");
 }
 
+/* Of several paths, or with a suffix in an option, the output is unknown. */
 void do_path(Call *call) {
     const char *path = or_else(operand(call, 0), ".");
+    int is_basename = equal(call->name, "basename");
 
-    if (equal(call->name, "basename"))
+    if (one_of(call->name, "*ls"))
+        path = listing_of(call->operands);
+    else if (one_of(call->name, "which command"))
+        path = absolute("/usr/bin", path);
+    else if (call->operands.n > (is_basename && !call->options ? 2 : 1))
+        path = ANY_TEXT;
+    else if (is_basename)
         path = replace(base_name(path), or_else(operand(call, 1), ""), "");
     else if (equal(call->name, "dirname"))
         path = is_known(base_name(path)) ? dir_name(path) : ANY_TEXT;
-    else if (one_of(call->name, "which command"))
-        path = absolute("/usr/bin", path);
     else
-        path = one_of(call->name, "*ls") ? listing_of(call->operands)
-                                         : resolve(path);
+        path = resolve(path);
     call->output = line_of(path);
 }
 
@@ -657,27 +669,23 @@ static void read_old_style(Call *call) {
     read_call(call);
 }
 
-/* Each -C holds for the operands after it. */
+/* -C holds for the operands after it, so only one that leads is followed. */
 static void add_members(Call *call, Role role) {
-    const Option *option = call->options;
-    int i;
+    const Option *option;
 
-    for (i = 0; i <= call->words.n; i++) {
-        for (; option && option->position <= i; option = option->next) {
-            if (one_of(option->name, "-C --directory"))
-                add_effect(call, DIRECTORY, option->value);
-            if (one_of(option->name, "-C --directory") && role == WRITTEN)
-                add_effect(call, UNPACKED, ".");
-        }
-        if (i == call->words.n)
-            return;
-
-        add_effect(call, role, call->words.v[i]);
-        if (role == COPIED)
-            add_effect(call, SEARCHED, call->words.v[i]);
-        if (has(call, "--remove-files"))
-            add_effect(call, REMOVED_TREE, call->words.v[i]);
+    for (option = call->options; option; option = option->next) {
+        if (!one_of(option->name, "-C --directory"))
+            continue;
+        if (option->position)
+            not_modelled("a change of directory between tar's operands");
+        add_effect(call, DIRECTORY, option->value);
     }
+
+    add_effects(call, role, call->words);
+    if (role == COPIED)
+        add_effects(call, SEARCHED, call->words);
+    if (has(call, "--remove-files"))
+        add_effects(call, REMOVED_TREE, call->words);
 }
 
 void do_tar(Call *call) {
@@ -709,9 +717,8 @@ void do_tar(Call *call) {
     } else if (has(call, "-x --extract --get")) {
         if (has(call, "-P --absolute-names"))
             add_effect(call, WRITTEN, ANY_TEXT);
-        if (!has(call, "-C --directory"))
-            add_effect(call, UNPACKED, ".");
         add_members(call, WRITTEN);
+        add_effect(call, UNPACKED, ".");
     } else if (!has(call, "-t -d --list --diff --compare --delete")) {
         call->rule = UNKNOWN;
     }
@@ -800,7 +807,7 @@ static const char *read_test(const Call *call, const char *test, List *words) {
     if (!one_of(test,
                 "-*name -*path -*type -*regex -*time -*min -*newer* -size "
                 "-perm -user -group -uid -gid -links -inum -samefile -used "
-                "-flags -context -maxdepth -mindepth -files0-from"))
+                "-flags -context -maxdepth -mindepth"))
         return one_of(test, "-empty -executable -nouser -nogroup") ? SOME_FILES
                                                                    : NULL;
 
@@ -867,9 +874,8 @@ static void add_action(Call *call, const char *action, List *words,
     call->output = concat(or_else(call->output, ""), printed, "");
 }
 
-static List starting_points(Call *call, List *words) {
+static List starting_points(List *words) {
     List starts = {0};
-    int i;
 
     while (words->n &&
            one_of(*words->v, "-H -L -P -E -X -x -s -d -f -D -O* --"))
@@ -877,18 +883,12 @@ static List starting_points(Call *call, List *words) {
             shift(words);
     while (words->n && !one_of(*words->v, "-* ( !"))
         push(&starts, shift(words));
-
-    for (i = 1; i < words->n; i++)
-        if (equal(words->v[i - 1], "-files0-from")) {
-            push(&starts, ANY_TEXT);
-            add_effect(call, SHOWN, words->v[i]); /* it names what it lacks */
-        }
     return starts.n ? starts : list_of(".", END);
 }
 
 void do_find(Call *call) {
     List words = slice(call->argv, 1);
-    List starts = starting_points(call, &words);
+    List starts = starting_points(&words);
     List selection = list_of(ANY_FILE, END);
     List before_group = selection;
     List in_group = {0}, earlier = {0}; /* the alternatives that are done */
@@ -934,6 +934,8 @@ void do_find(Call *call) {
 
     if (depth)
         not_modelled("an expression that does not parse");
+    if (listed(call->argv, "-files0-from"))
+        not_modelled("starting points that a file lists");
     if (!call->output)
         add_action(call, "-print", &words,
                    paths_found(call, starts, extend(earlier, selection)));
@@ -1097,8 +1099,7 @@ static const char *read_sed_command(Call *call, const char *p) {
         return skip_regex(p + 1, *p);
     if (command == 'y' && *p)
         return skip_delimited(skip_delimited(p + 1, *p), *p);
-    if (command == 's' &&
-        *p) { /* the flag w is left, to be read as that command */
+    if (command == 's' && *p) { /* its flag w is read next, as a command */
         const char *flags = skip_delimited(skip_regex(p + 1, *p), *p);
         size_t len = strspn(flags, "egpiImM" DIGITS);
 
@@ -1187,19 +1188,13 @@ static void read_getline(Call *call, const char *program, const char *p) {
 
     while (p > program && strchr(BLANKS "&\\", p[-1]))
         p--;
-    if (p > program && p[-1] == '|') {
-        List parts = split(copy_n(program, p - program - 1), "\"");
-
-        while (parts.n && !*after_blanks(parts.v[parts.n - 1]))
-            parts.n--;
-        add_awk_command(call, parts.n > 1 ? parts.v[parts.n - 1] : ANY_TEXT);
-    } else if (*end == '<') {
+    if (p > program && p[-1] == '|')
+        not_modelled("a command that awk reads from");
+    else if (*end == '<')
         add_effect(call, SHOWN, string_at(end + 1));
-    }
 }
 
-/* A scan for the words with which a program reaches outside, even in a string.
- */
+/* A scan for the words that reach outside the program, even in a string. */
 void do_awk(Call *call) {
     const char *program = script_of(call, "-e --source");
     List libraries = values_of(call, "-i --include");
@@ -1211,9 +1206,9 @@ void do_awk(Call *call) {
         note(PROJECT_CODE, call->name);
 
     for (p = program; *p && within_limits(); p = after) {
-        const char *word = copy_n(p, name_length(p));
+        const char *word = name_at(p);
 
-        after = p + (*word ? strlen(word) : 1);
+        after = after_token(p);
         if (one_of(word, "print printf"))
             read_print(call, after);
         else if (equal(word, "getline"))
@@ -1225,8 +1220,7 @@ void do_awk(Call *call) {
         else if (one_of(word, "ARGV SYMTAB") ||
                  (*p == '@' && name_length(after) &&
                   strspn(after + name_length(after), " (\"")))
-            add_effect(call, INLINE,
-                       p); /* it loads code, or chooses its own files */
+            add_effect(call, INLINE, p); /* it picks files, or loads code */
     }
 }
 
@@ -1237,10 +1231,10 @@ static void read_filter(Call *call, const char *filter) {
     char before = ' ';
 
     for (p = filter; *p && within_limits(); p = after) {
-        const char *word = copy_n(p, name_length(p));
+        const char *word = name_at(p);
         char next;
 
-        after = p + (*word ? strlen(word) : 1);
+        after = after_token(p);
         next = *after_blanks(after);
         if (strchr(".{\"", before) || next == ':' ||
             (before == ',' && next == '}'))
@@ -1249,7 +1243,7 @@ static void read_filter(Call *call, const char *filter) {
         if (one_of(word, before == '$' ? "ENV" : "env strenv envsubst"))
             add_effect(call, SHOWN_VARIABLE,
                        strspn(after, ".(") && name_length(after + 1)
-                           ? copy_n(after + 1, name_length(after + 1))
+                           ? name_at(after + 1)
                            : string_at(after));
         else if (one_of(word, "load load_* strload") && next == '(')
             add_effect(call, SHOWN, string_at(after));
@@ -1260,19 +1254,16 @@ static void read_filter(Call *call, const char *filter) {
     }
 }
 
-/* The Go yq has subcommands, and takes a first operand for a file if it is one.
- */
+/* The Go yq has subcommands, and its first operand may be a file. */
 void do_jq(Call *call) {
     int is_yq = equal(call->name, "yq");
-    struct stat info;
 
     if (is_yq && one_of(call->verb, "e ea eval eval-all r read"))
         shift(&call->operands);
     if (is_yq && call->operands.n == 1 && !at.input &&
         !has(call, "-n --null-input"))
         add_effects(call, SHOWN, call->operands);
-    else if (is_yq && call->operands.n &&
-             is_on_disk(resolve(*call->operands.v), &info))
+    else if (is_yq && call->operands.n && exists(*call->operands.v))
         add_effect(call, USED, *call->operands.v);
 
     if (has(call, "-f --from-file --run-tests"))
@@ -1310,7 +1301,7 @@ static int is_plain_word(const char *word) {
 }
 
 /* deleteBucket is parted at its capital. */
-static int is_grave(const char *word) {
+static int has_grave_verb(const char *word) {
     Buf parted = {0};
     List parts;
 
@@ -1332,7 +1323,7 @@ void find_verb(List words) {
          shift(&words)) {
         if (!is_plain_word(*words.v))
             continue;
-        if (is_grave(*words.v) || one_of(lower(*words.v), plain_verbs))
+        if (has_grave_verb(*words.v) || one_of(lower(*words.v), plain_verbs))
             note(INFRASTRUCTURE, at.program);
         seen++;
     }
@@ -1346,7 +1337,7 @@ void do_targets(Call *call) {
     for (; targets.n &&
            !one_of(*targets.v, "g generate new revision makemigrations test");
          shift(&targets))
-        if (is_plain_word(*targets.v) && is_grave(*targets.v))
+        if (is_plain_word(*targets.v) && has_grave_verb(*targets.v))
             note(INFRASTRUCTURE, at.program);
 }
 
@@ -1466,8 +1457,8 @@ static List literals_at(const char *p) {
     int in_list = 0;
 
     while (*p && !strchr(")]{;", *p)) {
-        const char *name = copy_n(p, name_length(p));
-        const char *end = p + (*name ? strlen(name) : 1);
+        const char *name = name_at(p);
+        const char *end = after_token(p);
         const char *item = NULL;
 
         if (strchr(QUOTES, *p)) {
@@ -1542,9 +1533,9 @@ static void find_calls(Call *call, const char *code, int backquotes_run) {
     const char *p, *after;
 
     for (p = code; *p && within_limits(); p = after) {
-        const char *name = copy_n(p, name_length(p));
+        const char *name = name_at(p);
 
-        after = p + (*name ? strlen(name) : 1);
+        after = after_token(p);
         if (*p == '`' && (backquotes_run || (p > code && p[-1] == '$'))) {
             add_effect(call, GUESSED, interpolated(up_to(after, "`")));
             after = skip_delimited(after, '`');
@@ -1580,7 +1571,7 @@ void find_secrets(const char *code) {
     while (words.n > 1)
         if (one_of(shift(&words), "environ env ENV _ENV getenv") &&
             is_secret_name(up_to(*words.v, ")")))
-            note_variable(copy_n(*words.v, name_length(*words.v)));
+            note_variable(name_at(*words.v));
     if (one_of(
             code,
             "*print(os.environ)* *(dict(os.environ))* *log(process.env)* "
@@ -1609,6 +1600,7 @@ void read_inline_code(Call *call, const char *code) {
 static void add_module(Call *call, const char *name) {
     static const char modules_with_rows[] =
         "pip pipx pipenv uv poetry pdm hatch conda twine alembic json.tool base64";
+
     if (!equal(name, "pip"))
         note(PROJECT_CODE, name);
     add_command(call, one_of(name, modules_with_rows) ? PACKAGE : MODULE,

@@ -10,6 +10,7 @@
 #define MAX_NAME 200
 #define MAX_SECRETS 16
 #define NESTING "64 levels of nesting"
+#define LOST_VALUE "a value that cannot be worked out"
 
 /* These last only while a word is expanded. */
 #define OPEN_BRACE "\1"
@@ -141,7 +142,7 @@ static void note_loaded_code(const char *name, const char *value) {
 
 /* NAME=value, NAME+=value, NAME[index]=value, or a bare NAME. */
 static void assign(const char *assignment, Role how) {
-    const char *name = copy_n(assignment, name_length(assignment));
+    const char *name = name_at(assignment);
     const char *rest = as_text(assignment + strlen(name));
     const char *equals = strchr(assignment, '=');
     const char *value = equals ? equals + 1 : ANY_TEXT;
@@ -239,8 +240,7 @@ static const char *expand_parameter(const ShPart *part) {
 
     if (*name == '#')
         return ANY_NUMBER;
-    if (*name == '!' &&
-        name[1]) /* the variable that it names may be a secret */
+    if (*name == '!' && name[1]) /* it may name a secret variable */
         return one_of(operation, "[@] [*]") ? ANY_TEXT : A_SECRET;
     if (!*operation ? !name_may_go_on(part)
                     : strspn(symbol, "-=?") && *value && is_known(value))
@@ -346,15 +346,13 @@ static const char *expand_text(const ShWord *word) {
  * a variable whole. That only makes a program fail, unless it takes the word
  * for a script, counts its words, or finds such a path. */
 static const char *split_value(const char *text, const char *word_before) {
-    struct stat info;
-
     if (!is_digits(text) && (value_of("IFS") || strstr(text, MAY_LACK))) {
-        judge.lost_a_value = 1;
+        judge.lost_a_value |= value_of("IFS") != NULL;
         return either_of(text, ANY_TEXT);
     }
     if (word_before && strpbrk(text, BLANKS) &&
         (one_of(word_before, "-*c -e") || equal(at.program, "set") ||
-         strstr(text, "..") || is_on_disk(resolve(text), &info)))
+         strstr(text, "..") || exists(text)))
         not_modelled("a word that bash splits and zsh does not");
     return translate(as_glob(replace(text, FIELD_EXISTS, "")), BLANKS,
                      NEXT_WORD);
@@ -385,8 +383,7 @@ static List alternatives(const char *inner) {
     return items;
 }
 
-/* Expands the innermost braces first, which may repeat a word but loses none.
- */
+/* The innermost braces go first, which may repeat a word but loses none. */
 static void add_fields(const char *text, List *into, int limit, int depth) {
     const char *open = strrchr(text, *OPEN_BRACE);
     const char *close = open ? strchr(open, *CLOSE_BRACE) : NULL;
@@ -519,7 +516,10 @@ static const Finding *findings_in(const Effect *effect, const char *script) {
         run_script(script);
         close_branch(branch);
     } else {
+        int lost_a_value = judge.lost_a_value;
+
         run_shell(script, effect->words);
+        judge.lost_a_value = lost_a_value;
     }
 
     found = judge.verdict.findings;
@@ -537,8 +537,7 @@ static int is_shell_script(const char *text) {
 
 /* A shell script that a call names is read, one level deep. It asks if it holds
  * what would be blocked, since installers hold branches that never run. Files
- * have limits of their own, so that a long one cannot hide the rest of a call.
- */
+ * have their own limits, so that a long one cannot hide the rest of a call. */
 static void run_file(const Effect *effect, int is_for_a_shell) {
     const Finding *found = NULL;
     const char *text;
@@ -593,8 +592,7 @@ static void run_remote(const Effect *effect) {
                      ONLY_ASKS | (found->flags & (LIMIT | INSISTENT)));
 }
 
-/* A command that inline code or an argument spells out adds its rules as asks.
- */
+/* A command that inline code or an argument spells out can only ask. */
 static void run_guessed(const Effect *effect) {
     const Finding *found = findings_in(effect, effect->text);
 
@@ -663,9 +661,8 @@ static void apply(Call *call, const Effect *effect) {
     case MAYBE_COMMAND:
         look_for_command(call, effect->words);
         break;
-    case PACKAGE:
-        if (program_class(text) !=
-            IS_BUILD_TOOL) /* it has asked as a package */
+    case PACKAGE: /* a build tool has asked as a package already */
+        if (program_class(text) != IS_BUILD_TOOL)
             run_program(effect->words, NOTHING);
         break;
     case MODULE:
@@ -729,8 +726,7 @@ static void describe(Call *call) {
         return;
     }
 
-    /* A program that only inspects may print any argument, if only in an error.
-     */
+    /* Even a program that only inspects may quote an argument in an error. */
     if (call->program->rule == READ_ONLY && !(call->traits & BUILTIN))
         note_secrets_in(join(call->argv, ""));
     doubt_options(call);
@@ -824,6 +820,14 @@ static int run_foreign(Call *call, int unknown_rule) {
                : unknown_rule;
 }
 
+/* Whether it only prints or lists its arguments, whatever they are. */
+static int takes_any_word(const Row *program) {
+    if (!program || program->rule != READ_ONLY)
+        return 0;
+    return program->operands & BUILTIN || program->handler == do_path ||
+           (ROLE_OF(program->operands) == TEXT && !program->handler);
+}
+
 /* unknown_rule is what a program without a row gets: beneath a runner, it is
  * project code. */
 void run_program(List argv, int unknown_rule) {
@@ -858,6 +862,11 @@ void run_program(List argv, int unknown_rule) {
     at.is_seen_at_exec =
         !is_builtin && !strchr(words, *A_SECRET) &&
         (!at.input || !at.input[strspn(at.input, UNRESOLVED BLANKS)]);
+
+    /* A value that was not followed may be a secret's path, or an option. */
+    if (judge.lost_a_value && at.has_unknown_word &&
+        !takes_any_word(call.program))
+        note_for(UNKNOWN, ANY_TEXT, LOST_VALUE, 0);
     call.rule = foreign ? run_foreign(&call, unknown_rule) : unknown_rule;
 
     if (!call.program && starts_with(call.name, "git-") &&
@@ -899,10 +908,8 @@ static int call_function(List argv) {
 /* zsh looks for programs in $path, which bash takes for any variable. */
 static void look_in_zsh_path(const char *name) {
     const char *file = absolute(or_else(value_of("path"), ANY_TEXT), name);
-    struct stat info;
 
-    if (!at.is_bash && is_known(file) && *name != '/' &&
-        is_on_disk(resolve(file), &info))
+    if (!at.is_bash && *name != '/' && exists(file))
         note_for(PROJECT_CODE, code_scope(file), file, 0);
 }
 
@@ -969,6 +976,8 @@ static const char *open_target(const char *symbol, const char *target) {
 
     if (*target == '!')
         not_modelled(">!, which zsh and bash read differently");
+    if (judge.lost_a_value && !is_known(resolve(target)))
+        not_modelled(LOST_VALUE);
     if (*symbol == '<')
         affect(shows_no_input(at.command) ? USED : SHOWN, target);
     if (strchr(symbol, '>'))
@@ -1102,15 +1111,16 @@ static void walk_while(const ShCommand *loop) {
 
 static void define_function(const ShCommand *command) {
     Function *function = alloc(sizeof *function);
+
     if (find_program_row(command->name))
         not_modelled("a function with the name of a program");
     else
         not_followed("a function");
+
+    at.is_uncalled = !at.in_file; /* a file's functions are judged only here */
     at.calls++;
     at.shell++; /* its variables may have other values by then */
     capture(command->body, ANY_TEXT);
-    at.shell--;
-    at.calls--;
 
     function->name = command->name;
     function->body = command->body;
