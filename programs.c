@@ -449,6 +449,7 @@ const Row program_table[] = {
         {USED, "-X --exclude-from"},
         {WRITTEN, "-g --listed-incremental --index-file"},
         {COPIED, "--add-file"},
+        {UNPACKED | JOINED, "--one-top-level"},
         {HELPER, "-I --use-compress-program --to-command -F --info-script "
          "--checkpoint-action --rsh-command --new-volume-script"},
 

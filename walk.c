@@ -362,6 +362,7 @@ static const char *split_value(const char *text, const char *word_before) {
  * sequence but {1..3}, only the kind is known. */
 static List alternatives(const char *inner) {
     const char *dots = inner + strcspn(inner, "./");
+    int has_letters = inner[strspn(inner, DIGITS ".-")] != '\0';
     List items = {0};
     long number;
 
@@ -379,7 +380,8 @@ static List alternatives(const char *inner) {
              number <= atol(dots + 2) && items.n <= MAX_WORDS; number++)
             push(&items, decimal(number));
     if (!items.n)
-        push(&items, inner[strspn(inner, DIGITS ".-")] ? ANY_TEXT : ANY_NUMBER);
+        push(&items, has_letters ? ANY_TEXT : ANY_NUMBER);
+    judge.lost_a_value |= has_letters;
     return items;
 }
 
