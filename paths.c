@@ -247,13 +247,19 @@ typedef struct {
 
 /* Up to the first of the stops. Letter case makes no difference. */
 static unsigned long pairs_in(const char *text, const char *stops) {
-    const char *last = text + strcspn(text, stops) - 1;
+    const char *end = text + strcspn(text, stops);
     unsigned long pairs = 0;
+    unsigned before = 0;
 
-    for (; text < last; text++)
-        if (isalnum((unsigned char)text[0]) && isalnum((unsigned char)text[1]))
-            pairs |= 1UL << ((text[0] & 31) * 13 + (text[1] & 31)) %
-                                (CHAR_BIT * sizeof pairs);
+    /* Not by isalnum(), which in musl is a call. */
+    for (; text < end; text++) {
+        int c = (unsigned char)*text;
+        unsigned here = isalpha(c) || isdigit(c) ? (c & 31) + 1 : 0;
+
+        if (before && here)
+            pairs |= 1UL << (before * 13 + here) % (CHAR_BIT * sizeof pairs);
+        before = here;
+    }
     return pairs;
 }
 
