@@ -8,7 +8,7 @@
 #define MAX_PART 4096
 #define MAX_ALIKE 64 /* findings of one rule */
 #define WORK_OF_DIRECTORY (32 * WORK_OF_SYSTEM_CALL)
-#define WORK_OF_SEARCH (18 * MIB) /* some 65,000 entries */
+#define WORK_OF_SEARCH (16 * MIB) /* some 58,000 entries */
 
 Judge judge;
 Position at;
