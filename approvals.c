@@ -6,7 +6,14 @@
  *   always                grants.jsonl, and 0.2.0's approvals.jsonl
  *   for a call            the record of the process that was approved
  *
- * record_answer() is the only function that adds to the files. */
+ * A grant names a rule and its target. A pass is a grant or an exact command
+ * that holds once or for a session.
+ *
+ * record_answer() is the only function that adds to the files. It has two
+ * callers: the session's question, and `aq allow`, which needs a terminal and
+ * refuses to work inside a session. The files are the user's own, so what keeps
+ * an agent from them, and from `aq allow`, is the rule TAMPER, which no answer
+ * lifts. Without the watch, code that has been allowed can forge them. */
 #include "session.h"
 
 #define PATH_RULES                                                             \
@@ -48,7 +55,7 @@ int is_everyday_work(const Verdict *verdict) {
 const char *storable(const char *text) {
     if (*text == '#' || equal(text, without_secrets(text)))
         return text;
-    return format("#%lx %s", hash(text, 0), without_secrets(text));
+    return format("#%.32s %s", sha256(text), without_secrets(text));
 }
 
 /* The scope is a session's id, or ONCE. */
@@ -134,7 +141,7 @@ Resolution record_answer(const Tree *question, int letter, int is_waiting) {
     Buf none = {0};
     int i, is_stored = is_for_good;
 
-    if (!strchr("asrwe", letter))
+    if (!letter || !strchr("asrwe", letter))
         return DENIED;
     if (letter == 's' || letter == 'e')
         texts = list_of(letter == 's' ? exact : EVERYDAY_GRANT, END);
@@ -207,8 +214,8 @@ int approves_path(const CallApproval *list, unsigned long rule_bits,
     return 0;
 }
 
-/* A yes to one secret is for that path. Under other rules it is for whatever
- * the command needs, as `git push` needs ssh. */
+/* A yes to a secret or a grave loss is for that path. Under other rules it is
+ * for whatever the command needs, as `git push` needs ssh. */
 int approves_finding(const CallApproval *list, const Finding *f) {
     const CallApproval *approval = list;
 
@@ -216,7 +223,9 @@ int approves_finding(const CallApproval *list, const Finding *f) {
                         (approval->action == BLOCK) != (f->action == BLOCK)))
         approval = approval->next;
 
-    if (approval && (f->rule == CREDENTIAL_READ || f->rule == IRREPLACEABLE) &&
+    if (approval &&
+        BIT(f->rule) &
+            (BIT(CREDENTIAL_READ) | BIT(IRREPLACEABLE) | BIT(ROOT_REMOVAL)) &&
         target_path(f))
         return approves_path(list, BIT(f->rule), target_path(f));
     return approval != NULL;

@@ -37,7 +37,7 @@ static struct {
     const char *mode, *non_interactive, *intercept, *watch, *fail_on, *format;
     List allowed_rules;
     int json, no_preflight, sanitize_env, fail_on_refusal;
-    int setup, install, uninstall, force, all, list, help;
+    int setup, install, uninstall, force, all, list, mask, help;
 } given;
 
 static void find_places(void) {
@@ -552,10 +552,9 @@ static int version_command(void) {
 }
 
 static int shim_command(void) {
-    return shim(given.operand, given.operands);
-}
+    if (!given.mask)
+        return shim(given.operand, given.operands);
 
-static int mask_command(void) {
     find_places();
     session.hook_only = 1;
     session.terminals = "";
@@ -608,8 +607,7 @@ static const Subcommand commands[] = {
     {"help", help_command, "[COMMAND]", 0, 2, "show help", "help run"},
     {"shim", shim_command, "PROGRAM [ARG]...", 1, ANY_NUMBER, NULL,
      "shim git status"},
-    {"mask", mask_command, "-- COMMAND...", 1, ANY_NUMBER, NULL,
-     "mask -- make"},
+
     {0}};
 
 #define FLAG(field) IS_FLAG, "", &given.field
@@ -629,7 +627,7 @@ static const Option options[] = {
      "do not scan the workspace first"},
     {"--sanitize-env", "run", FLAG(sanitize_env),
      "drop variables that look like secrets"},
-    {"--workspace", "run check status allow revoke undo mask",
+    {"--workspace", "run check status allow revoke undo shim",
      TEXT("DIR", workspace), "default: the nearest directory with .git"},
     {"--json", "run check preflight", FLAG(json),
      "print JSON; for run, only log the findings"},
@@ -656,6 +654,8 @@ static const Option options[] = {
      "add the hook to the agent's settings, and keep all else in them"},
     {"--uninstall", "hook", FLAG(uninstall), "take it out again"},
     {"--setup", "hook", FLAG(setup), "only print the settings, and where"},
+    {"--mask", "shim", FLAG(mask),
+     "outside a session, only mask what it prints"},
     {"-h --help", "*", FLAG(help), "show this help"},
     {0}};
 

@@ -242,16 +242,16 @@ int read_memory(pid_t thread, uint64_t address, void *bytes, size_t len) {
 
 /* The caller's bytes from an address to the end of its page. The page that was
  * read last is kept, since arguments lie side by side. */
-static const char *peek(const Syscall *call, uint64_t address, size_t *len) {
+static const char *peek(const Syscall *held, uint64_t address, size_t *len) {
     static uint64_t held_id, held_start;
     static char page[PAGE];
     uint64_t start = address - address % PAGE;
 
-    if (!held_start || held_id != call->id || held_start != start) {
+    if (!held_start || held_id != held->id || held_start != start) {
         held_start = 0;
-        if (read_memory(call->thread, start, page, PAGE) != 0)
+        if (read_memory(held->thread, start, page, PAGE) != 0)
             return NULL;
-        held_id = call->id;
+        held_id = held->id;
         held_start = start;
     }
 
@@ -259,12 +259,12 @@ static const char *peek(const Syscall *call, uint64_t address, size_t *len) {
     return page + (address - start);
 }
 
-const char *caller_text(const Syscall *call, uint64_t address) {
+const char *caller_text(const Syscall *held, uint64_t address) {
     Buf text = {0};
 
     while (text.len < MAX_ARGUMENT_BYTES) {
         size_t room, len;
-        const char *bytes = peek(call, address + text.len, &room);
+        const char *bytes = peek(held, address + text.len, &room);
 
         if (!bytes)
             return NULL;
@@ -279,14 +279,14 @@ const char *caller_text(const Syscall *call, uint64_t address) {
 }
 
 /* Byte by byte, since a pointer may lie across two pages. */
-static int read_pointer(const Syscall *call, uint64_t address, int size,
+static int read_pointer(const Syscall *held, uint64_t address, int size,
                         uint64_t *pointer) {
     int i;
 
     *pointer = 0;
     for (i = 0; i < size; i++) {
         size_t room;
-        const char *byte = peek(call, address + i, &room);
+        const char *byte = peek(held, address + i, &room);
 
         if (!byte)
             return -1;
@@ -297,14 +297,14 @@ static int read_pointer(const Syscall *call, uint64_t address, int size,
 
 /* An array such as argv. Its pointers come first and then the texts, so that
  * each page is read once. */
-int caller_texts(const Syscall *call, uint64_t address, List *texts) {
-    int size = call->is_32_bit ? 4 : 8;
+int caller_texts(const Syscall *held, uint64_t address, List *texts) {
+    int size = held->is_32_bit ? 4 : 8;
     Buf pointers = {0};
     uint64_t pointer;
     size_t at, total = 0;
 
     for (; address && pointers.len < 2 * MAX_ARGUMENT_BYTES; address += size) {
-        if (read_pointer(call, address, size, &pointer) != 0)
+        if (read_pointer(held, address, size, &pointer) != 0)
             return -1;
         if (!pointer)
             break;
@@ -315,7 +315,7 @@ int caller_texts(const Syscall *call, uint64_t address, List *texts) {
         const char *text;
 
         memcpy(&pointer, pointers.s + at, sizeof pointer);
-        text = caller_text(call, pointer);
+        text = caller_text(held, pointer);
         if (!text)
             return -1;
         push(texts, text);
@@ -745,9 +745,9 @@ static void make_call(pid_t thread, Registers registers, long number, long a,
 
 /* The message lies in the unused part of its stack, which is then put back:
  * after vfork, a child's small stack may have its parent's data beyond it. */
-static void have_caller_send(const Syscall *call, int error, int socket,
+static void have_caller_send(const Syscall *held, int error, int socket,
                              const int *fds, int count) {
-    pid_t thread = call->thread;
+    pid_t thread = held->thread;
     uint64_t all_signals = ~(uint64_t)0;
     uint64_t blocked = 0, address;
     Parcel parcel, before;
@@ -773,8 +773,8 @@ static void have_caller_send(const Syscall *call, int error, int socket,
     if (error)
         move_registers(PTRACE_SETREGSET, thread, &saved);
     else
-        rewind_call(thread, saved, SYS_execve, (long)call->argument[PATH],
-                    (long)call->argument[ARGV], (long)call->argument[ENVP]);
+        rewind_call(thread, saved, SYS_execve, (long)held->argument[PATH],
+                    (long)held->argument[ARGV], (long)held->argument[ENVP]);
     trace(PTRACE_SETSIGMASK, thread, sizeof blocked, &blocked);
 }
 
@@ -788,21 +788,21 @@ int trace_caller(pid_t thread) {
  * -1, in the place of their numbers. Once it is resumed, its call has failed
  * with that error or, for 0, is an execve that is made again. Returns 0, with
  * the call still held, if it cannot be stopped. */
-int borrow_descriptors(const Syscall *call, int error, int *fds, int count) {
+int borrow_descriptors(const Syscall *held, int error, int *fds, int count) {
     int pair[2], theirs, i;
 
-    if (call->is_32_bit || !kernel.holds_through_signals ||
+    if (held->is_32_bit || !kernel.holds_through_signals ||
         socketpair(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0, pair) != 0)
         return 0;
 
-    trace_caller(call->thread);
-    if (trace(PTRACE_INTERRUPT, call->thread, 0, 0L) != 0)
+    trace_caller(held->thread);
+    if (trace(PTRACE_INTERRUPT, held->thread, 0, 0L) != 0)
         return close_after(pair[0], close_after(pair[1], 0));
 
-    theirs = close_after(pair[1], give_descriptor(call, pair[1], -1));
-    end_syscall(call, error ? -error : -EINTR);
-    if (await_stop(call->thread))
-        have_caller_send(call, error, theirs, fds, count);
+    theirs = close_after(pair[1], give_descriptor(held, pair[1], -1));
+    end_syscall(held, error ? -error : -EINTR);
+    if (await_stop(held->thread))
+        have_caller_send(held, error, theirs, fds, count);
 
     for (i = 0; i < count; i++)
         fds[i] = -1;

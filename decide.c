@@ -5,9 +5,16 @@
  * These alone are let through without it:
  *   - a read of a file that is not sensitive, and a system call that names no
  *     file or is bound to fail (gate.c);
- *   - an exec that is held after it was decided on (gate.c);
+ *   - calls that are held only to take note of them: mount, ptrace, prctl and
+ *     sigaction (gate.c);
+ *   - the wrapped command's first exec, and one that is restarted for masking,
+ *     both of which have been decided on (gate.c);
  *   - a shim's or a hook's shell command, where the gate or a shim is about to
- *     see it (shim.c, and decide_tool_call() below). */
+ *     see it (shim.c, and decide_tool_call() below).
+ *
+ * Only the gate enforces a refusal. Without it, the shim does not exec, or the
+ * agent obeys its hook. Their FIFOs carry requests, and never a person's
+ * answer. */
 #include "session.h"
 
 #define MAX_SHOWN 2000
@@ -50,6 +57,9 @@ static int is_real_block(const Finding *f) {
     return f->action == BLOCK && !is_unrecognized(f) && f->rule != SHELL;
 }
 
+/* identify() has worked out the origin. OWN is a program other than a shell
+ * that a known agent starts, or a script that fits the housekeeping in its row.
+ */
 static int is_spared(const Finding *f, const Process *self,
                      const Process *from) {
     switch (self->origin) {
@@ -62,7 +72,8 @@ static int is_spared(const Finding *f, const Process *self,
         if (f->rule == DISCARD_WORK && equal(from->name, "git") &&
             equal(self->name, "git"))
             return 1;
-        return f->flags & QUIET && !is_real_block(f) && !from->defers;
+        return f->flags & QUIET && !is_real_block(f) &&
+               !from->children_judged_as_calls;
     default:
         /* A launcher or a person's shell may start a known agent. */
         return from->children == CALL && is_unrecognized(f) &&
@@ -75,9 +86,9 @@ static int is_spared(const Finding *f, const Process *self,
  * the helpers of `git push` have it at any depth. */
 static void inherit_approvals(Process *self, const CallApproval *a) {
     for (; a; a = a->next)
-        if (!a->of_script || self->of_script)
+        if (!a->is_shell_or_wrapper || self->is_shell_or_wrapper)
             add_call_approval(&self->approvals, a->rule, a->action, a->path)
-                ->of_script = a->of_script;
+                ->is_shell_or_wrapper = a->is_shell_or_wrapper;
 }
 
 /* The judge lets wc and its like name a secret, since they show none of it. */
@@ -85,7 +96,7 @@ static void approve_inspection(const Case *c) {
     List argv = slice(c->command.argv, 1);
 
     if (!session.watches_reads || c->verdict.findings->rule != READ_ONLY ||
-        c->self->of_script || c->self->kind == SEARCH ||
+        c->self->is_shell_or_wrapper || c->self->kind == SEARCH ||
         c->self->kind == VIEWER)
         return;
 
@@ -118,7 +129,7 @@ static void defer_unknown(const Case *c) {
         if (f->action == ASK && f->flags & UNKNOWN_YET) {
             f->action = ALLOW;
 
-            c->self->defers = 1;
+            c->self->children_judged_as_calls = 1;
         }
     }
 }
@@ -141,10 +152,10 @@ static void apply_origin(const Case *c) {
         if (spared && self->origin == CALL && self->kind != AGENT)
             self->children = CALL; /* it leads to a known agent */
         if (!spared && rules[f->rule].action != ALLOW &&
-            !(self->defers && f->flags & UNKNOWN_YET))
+            !(self->children_judged_as_calls && f->flags & UNKNOWN_YET))
             add_call_approval(&self->approvals, f->rule, f->action,
                               target_path(f))
-                ->of_script = self->of_script;
+                ->is_shell_or_wrapper = self->is_shell_or_wrapper;
         if (spared || is_approved)
             f->action = ALLOW;
     }
@@ -174,7 +185,7 @@ static const char *obstacle_to(const Case *c) {
 }
 
 /* A call is shown as its author wrote it. A program may call itself anything,
- * so what is shown is the file that runs. */
+ * so if its file has another name, that is shown. */
 static void describe_command(Case *c) {
     const char *script = script_in(&c->command);
     const char *path = c->command.path;
@@ -185,7 +196,8 @@ static void describe_command(Case *c) {
         argv = extend(list_of(path, END), slice(argv, 1));
     logged = loggable_arguments(argv);
 
-    if (script && c->self->origin == CALL) {
+    if (script && c->self->origin == CALL &&
+        (!argv.n || equal(argv.v[argv.n - 1], script))) {
         c->question.shown = or_else(c->request->tool, script);
         c->logged = loggable(c->question.shown);
     } else {
@@ -397,7 +409,7 @@ static Resolution resolve_verdict(Case *c) {
     if (approved == ALWAYS)
         return REMEMBERED_ALWAYS;
 
-    /* This is the only thing that lifts a block. It is used up even where it
+    /* Only `aq allow` lifts a block. Its approval is used up even where it
      * is not needed, so that none is left for a later run. */
     if (take_single_approval(c->question.exact))
         return ALLOWED_BY_CODE;
@@ -415,11 +427,12 @@ static Resolution resolve_verdict(Case *c) {
     is_low_risk = summary_of(&c->question.open).risk == LOW;
     if (is_low_risk && policy.mode == ALLOW)
         return LOW_RISK_BY_MODE;
-    if (session.asker == ASK_PERSON)
+    if (session.where_to_ask == ON_TERMINAL)
         return NOT_ASKED;
     if (is_low_risk && policy.allows_low_risk_unattended)
         return LOW_RISK_UNATTENDED;
-    return session.asker == ASK_AGENT ? LEFT_TO_AGENT : DENIED_UNATTENDED;
+    return session.where_to_ask == IN_AGENTS_DIALOG ? LEFT_TO_DIALOG
+                                                    : DENIED_UNATTENDED;
 }
 
 static Outcome outcome_of(const Case *c, Resolution resolution) {
@@ -429,7 +442,7 @@ static Outcome outcome_of(const Case *c, Resolution resolution) {
         return c->as_empty ? EMPTY_FILE : RUN;
     if (resolution >= ALLOWED_BY_CODE)
         return RUN;
-    if (resolution == LEFT_TO_AGENT)
+    if (resolution == LEFT_TO_DIALOG)
         return AGENT_ASKS;
     return c->summary.action == ASK && resolution == NOT_ASKED ? WAIT : REFUSE;
 }
@@ -489,7 +502,7 @@ static const char *why_denied(const Case *c, Resolution resolution) {
                   join(c->summary.rule_ids, " --allow "));
 }
 
-/* They are all that a careful agent wants of a .env. */
+/* Lists the names that a refused .env defines, and never the values. */
 static const char *names_in_refused_file(const Case *c) {
     const Finding *f;
 
@@ -530,7 +543,7 @@ static const char *explanation(const Case *c, Resolution resolution) {
     const char *headline = BLOCKED_HEADLINE;
     const char *advice = why_denied(c, resolution);
 
-    if (resolution == LEFT_TO_AGENT)
+    if (resolution == LEFT_TO_DIALOG)
         return question_for_agent(c, code);
     if (c->request->operation != OP_RUN)
         headline = "Agent Quarantine kept a program from a file.";

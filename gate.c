@@ -1,5 +1,10 @@
 /* The gate: reads from a held call what it asks for, puts that to decide(), and
- * answers. continue_syscall() is called in one place, in handle(). */
+ * answers. continue_syscall() is called in one place, in handle().
+ *
+ * Every process of the session inherits the filter (seccomp.c), and cannot take
+ * it off. It covers or refuses the machine's other ABIs. Without a supervisor,
+ * each held call fails with ENOSYS. The kernel reads a call's arguments again
+ * when it goes on, so a hostile thread can change them meanwhile. */
 #include "session.h"
 
 #ifdef HAS_GATE
@@ -68,7 +73,8 @@ static int write_now(int fd, const char *text) {
 
 /* A pipe or a terminal can be opened anew. A file can too, but unless the
  * caller appends, it would then write over our words from its own offset. */
-static int write_to_stderr(pid_t thread, const char *text, int even_so) {
+static int write_to_stderr(pid_t thread, const char *text,
+                           int even_if_overwritten) {
     long flags = flags_of(thread, STDERR_FILENO);
     const char *link = proc_path(thread, "/fd/2");
     struct stat info;
@@ -76,7 +82,7 @@ static int write_to_stderr(pid_t thread, const char *text, int even_so) {
     if (has_no_stderr(thread, flags))
         return 1;
     if (stat(link, &info) == 0 &&
-        (!S_ISREG(info.st_mode) || flags & O_APPEND || even_so) &&
+        (!S_ISREG(info.st_mode) || flags & O_APPEND || even_if_overwritten) &&
         write_now(open(link, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY),
                   text))
         return 1;
@@ -97,25 +103,25 @@ static void write_nearby(pid_t pid, const char *text) {
 }
 
 /* The text is NULL for a caller that has been told already. */
-static void refuse(const Syscall *call, const char *text, int kills) {
-    int error = call->kind == EXECS ? EPERM : EACCES;
+static void refuse(const Syscall *held, const char *text, int kills) {
+    int error = held->kind == EXECS ? EPERM : EACCES;
     int fd = STDERR_FILENO;
     int is_stopped = 0;
 
-    if (!is_still_held(call))
+    if (!is_still_held(held))
         return;
-    if (text && !write_to_stderr(call->thread, text, 0)) {
-        is_stopped = borrow_descriptors(call, error, &fd, 1);
+    if (text && !write_to_stderr(held->thread, text, 0)) {
+        is_stopped = borrow_descriptors(held, error, &fd, 1);
         if (!is_stopped || !write_now(fd, text))
-            write_nearby(call->thread, text);
+            write_nearby(held->thread, text);
     }
 
-    if (kills && (is_stopped || is_still_held(call)))
-        kill(call->thread, SIGKILL);
+    if (kills && (is_stopped || is_still_held(held)))
+        kill(held->thread, SIGKILL);
     if (is_stopped)
-        resume_traced(call->thread, 0, !find_relay(call->thread));
+        resume_traced(held->thread, 0, !find_relay(held->thread));
     else
-        end_syscall(call, -error);
+        end_syscall(held, -error);
 }
 
 /* Shells and wrappers turn EPERM into status 126. An agent would turn it into
@@ -135,7 +141,7 @@ static int must_kill(const Request *r) {
 
 /* The open succeeds, on a file that has no name. git grep has looked up the
  * size, and would complain of a short read. */
-static void give_empty_file(const Syscall *call, const Request *r) {
+static void give_empty_file(const Syscall *held, const Request *r) {
     int fd = (int)syscall(SYS_memfd_create, "agent-quarantine", 0L);
     struct stat info = {0};
     int theirs = -1;
@@ -143,9 +149,9 @@ static void give_empty_file(const Syscall *call, const Request *r) {
     if (equal(r->from->name, "git"))
         stat(r->path, &info);
     if (ftruncate(fd, info.st_size) == 0)
-        theirs = give_descriptor(call, fd, -1);
+        theirs = give_descriptor(held, fd, -1);
     close(fd);
-    end_syscall(call, theirs < 0 ? -EACCES : theirs);
+    end_syscall(held, theirs < 0 ? -EACCES : theirs);
 }
 
 /* Masking. A call's standard output and error are swapped while its exec is
@@ -182,36 +188,36 @@ static int copy_of_output(pid_t thread, int fd) {
     return copy >= 0 ? copy : take_descriptor(thread, fd);
 }
 
-static void swap_output(const Syscall *call, Relay *relay) {
+static void swap_output(const Syscall *held, Relay *relay) {
     int i;
 
     for (i = 0; i < 2; i++) {
         if (relay->ends[i] >= 0)
-            give_descriptor(call, relay->ends[i], STDOUT_FILENO + i);
+            give_descriptor(held, relay->ends[i], STDOUT_FILENO + i);
         close(relay->ends[i]);
     }
     relay->restarted = 0;
     if (relay->pid != session.wrapped)
-        trace_caller(call->thread);
+        trace_caller(held->thread);
 }
 
 /* Returns whether the exec was answered, and will be made again. */
-static int mask_output(const Syscall *call, Process *process) {
+static int mask_output(const Syscall *held, Process *process) {
     int fds[2], is_wanted[2], is_restarted = 0, i;
     Relay *relay;
 
     for (i = 0; i < 2; i++) {
         is_wanted[i] =
-            is_for_model(caller_file(call->thread, STDOUT_FILENO + i));
+            is_for_model(caller_file(held->thread, STDOUT_FILENO + i));
         fds[i] =
-            is_wanted[i] ? copy_of_output(call->thread, STDOUT_FILENO + i) : -1;
+            is_wanted[i] ? copy_of_output(held->thread, STDOUT_FILENO + i) : -1;
     }
 
     if (((is_wanted[0] && fds[0] < 0) || (is_wanted[1] && fds[1] < 0)) &&
-        equal(call->name, "execve")) {
+        equal(held->name, "execve")) {
         int borrowed[2] = {STDOUT_FILENO, STDERR_FILENO};
 
-        is_restarted = borrow_descriptors(call, 0, borrowed, 2);
+        is_restarted = borrow_descriptors(held, 0, borrowed, 2);
         for (i = 0; i < 2 && is_restarted; i++) {
             if (is_wanted[i] && fds[i] < 0)
                 fds[i] = borrowed[i];
@@ -222,71 +228,71 @@ static int mask_output(const Syscall *call, Process *process) {
 
     relay = open_relay(fds);
     relay->call_id = process->id;
-    relay->pid = call->thread;
+    relay->pid = held->thread;
     relay->refresh = refresh_secret_values;
     relay->on_drained = finish_relay;
 
     if (!is_restarted) {
-        swap_output(call, relay);
+        swap_output(held, relay);
         return 0;
     }
 
-    relay->restarted = call->argument[PATH];
-    resume_traced(call->thread, 0, 0);
+    relay->restarted = held->argument[PATH];
+    resume_traced(held->thread, 0, 0);
     return 1;
 }
 
 /* A shell controls its jobs through its standard error, which must be the
  * terminal that it reads from. */
-static void give_terminal_back(const Syscall *call, Process *process) {
+static void give_terminal_back(const Syscall *held, Process *process) {
     const Relay *relay = find_relay(call_of(process)->pid);
 
     if (relay && relay->pid && relay->streams[0].is_terminal &&
-        equal(caller_file(call->thread, STDERR_FILENO),
+        equal(caller_file(held->thread, STDERR_FILENO),
               ptsname(relay->streams[0].from)))
-        give_descriptor(call, relay->streams[0].to, STDERR_FILENO);
+        give_descriptor(held, relay->streams[0].to, STDERR_FILENO);
 }
 
 /* From here on, a function that returns RUN or WAIT leaves the call held. With
  * any other outcome it has answered the call. */
 
-static Request request_of(const Syscall *call, Operation operation) {
+static Request request_of(const Syscall *held, Operation operation) {
     Request request = {0};
 
     request.operation = operation;
-    request.thread = call->thread;
-    request.syscall = call->name;
+    request.thread = held->thread;
+    request.syscall = held->name;
     return request;
 }
 
 /* The one place where the gate asks for a decision. */
-static Outcome put_to_decision(Syscall *call, Request *r) {
+static Outcome put_to_decision(Syscall *held, Request *r) {
     Decision decision;
 
-    r->from = process_behind(call->thread);
-    r->pid = process_id(call->thread);
-    r->asker = decimal(call->thread);
+    r->from = process_behind(held->thread);
+    r->pid = process_id(held->thread);
+    r->asker = decimal(held->thread);
     if (!r->command.cwd)
-        r->command.cwd = or_else(caller_directory(call->thread), "/");
-    if (!is_still_held(call)) /* so what was read may be another's */
+        r->command.cwd = or_else(caller_directory(held->thread), "/");
+    if (!is_still_held(held)) /* its thread id may have been reused */
         return REFUSE;
 
     decision = decide(r);
-    call->question = decision.question;
+    held->question = decision.question;
     if (decision.process) {
-        track_process(decision.process, call->thread);
-        if (decision.process->is_masked && mask_output(call, decision.process))
-            return REFUSE;
+        track_process(decision.process, held->thread);
+        if (decision.process->is_masked && mask_output(held, decision.process))
+            return RESTARTED;
         if (decision.process->wants_terminal)
-            give_terminal_back(call, decision.process);
-        decision.process->stderr_inode = stderr_inode(call->thread);
+            give_terminal_back(held, decision.process);
+        decision.process->stderr_inode = stderr_inode(held->thread);
     } else if (decision.outcome == EMPTY_FILE) {
-        give_empty_file(call, r);
+        give_empty_file(held, r);
     } else if (decision.outcome == REFUSE && r->operation == OP_RUN &&
                !r->unreadable) {
-        refuse(call, decision.text, must_kill(r));
+        refuse(held, decision.text, must_kill(r));
     } else if (decision.outcome == REFUSE) {
-        refuse(call,
+        refuse(held,
                r->from->explained & BIT(decision.rule) ? NULL : decision.text,
                0);
         r->from->explained |= BIT(decision.rule);
@@ -296,13 +302,13 @@ static Outcome put_to_decision(Syscall *call, Request *r) {
 
 /* After reading the caller has failed. For a mistake in the call, the kernel
  * would give the same error. */
-static Outcome handle_unreadable(Syscall *call) {
-    Request request = request_of(call, call->kind == EXECS ? OP_RUN : OP_READ);
+static Outcome handle_unreadable(Syscall *held) {
+    Request request = request_of(held, held->kind == EXECS ? OP_RUN : OP_READ);
     int error = errno;
-    long user = proc_number(call->thread, "/status", "Uid", 10);
+    long user = proc_number(held->thread, "/status", "Uid", 10);
 
     if (error == EFAULT || error == E2BIG || error == EBADF) {
-        end_syscall(call, -error);
+        end_syscall(held, -error);
         return REFUSE;
     }
 
@@ -315,15 +321,15 @@ static Outcome handle_unreadable(Syscall *call) {
     else
         request.unreadable =
             "it has hidden its memory; `aq run --intercept shims` needs none";
-    return put_to_decision(call, &request);
+    return put_to_decision(held, &request);
 }
 
-static PathArgument path_argument(const Syscall *call, Argument which,
+static PathArgument path_argument(const Syscall *held, Argument which,
                                   int follows) {
     PathArgument name = {0};
 
-    name.dir = (int)call->argument[which == PATH ? AT : OLD_AT];
-    name.text = caller_text(call, call->argument[which]);
+    name.dir = (int)held->argument[which == PATH ? AT : OLD_AT];
+    name.text = caller_text(held, held->argument[which]);
     name.follows = follows;
     return name;
 }
@@ -331,11 +337,11 @@ static PathArgument path_argument(const Syscall *call, Argument which,
 /* Commands */
 
 /* A test suite's ~ is not the user's. Only a shell's script can hold one. */
-static int read_home(const Syscall *call, Command *command) {
+static int read_home(const Syscall *held, Command *command) {
     List environment = {0};
 
     if (matches(command->path, "*sh") &&
-        caller_texts(call, call->argument[ENVP], &environment) != 0)
+        caller_texts(held, held->argument[ENVP], &environment) != 0)
         return -1;
 
     while (environment.n && !command->home) {
@@ -357,9 +363,9 @@ static int was_started_by_call(long pid) {
 /* Returns -1 if the caller cannot be read. The path stays NULL if there is no
  * such file. A program is known by the name that it was started by, unless that
  * is a name for a descriptor or for the caller's own file. */
-static int read_command(const Syscall *call, Command *command) {
-    PathArgument name = path_argument(call, PATH, 1);
-    Request file = request_of(call, OP_RUN);
+static int read_command(const Syscall *held, Command *command) {
+    PathArgument name = path_argument(held, PATH, 1);
+    Request file = request_of(held, OP_RUN);
 
     if (!name.text || resolve_path(name, &file) != 0)
         return -1;
@@ -375,54 +381,54 @@ static int read_command(const Syscall *call, Command *command) {
         command->path = concat("./", name.text, "");
 
     command->session_started = was_started_by_call;
-    command->cwd = caller_directory(call->thread);
+    command->cwd = caller_directory(held->thread);
     if (!command->cwd ||
-        caller_texts(call, call->argument[ARGV], &command->argv) != 0)
+        caller_texts(held, held->argument[ARGV], &command->argv) != 0)
         return -1;
     if (!command->argv.n)
         push(&command->argv, "");
-    return read_home(call, command);
+    return read_home(held, command);
 }
 
-static Outcome handle_exec(Syscall *call) {
+static Outcome handle_exec(Syscall *held) {
     /* After any error, dash tries the next directory of PATH. */
     static struct { unsigned long attempt, when; } refused[16];
-    int slot = call->thread % COUNT(refused);
-    Request request = request_of(call, OP_RUN);
-    Process *from = process_behind(call->thread);
-    Relay *relay = find_relay(call->thread);
+    int slot = held->thread % COUNT(refused);
+    Request request = request_of(held, OP_RUN);
+    Process *from = process_behind(held->thread);
+    Relay *relay = find_relay(held->thread);
     unsigned long attempt;
     Outcome outcome;
 
-    if (from->is_admitted && from->pid == call->thread) {
+    if (from->is_admitted && from->pid == held->thread) {
         from->is_admitted = 0;
         return RUN;
     }
-    if (relay && relay->restarted && relay->restarted == call->argument[PATH]) {
-        swap_output(call, relay);
+    if (relay && relay->restarted && relay->restarted == held->argument[PATH]) {
+        swap_output(held, relay);
         return RUN;
     }
-    if (read_command(call, &request.command) != 0)
-        return handle_unreadable(call);
+    if (read_command(held, &request.command) != 0)
+        return handle_unreadable(held);
 
     /* execvp tries each directory of PATH. We answer in the kernel's place, so
      * that a file which appears meanwhile does not run unjudged. */
     if (!request.command.path) {
-        end_syscall(call, -ENOENT);
+        end_syscall(held, -ENOENT);
         return REFUSE;
     }
 
-    attempt = hash(join(request.command.argv, " "), call->thread);
+    attempt = hash(join(request.command.argv, " "), held->thread);
     if (refused[slot].attempt == attempt &&
         milliseconds() - refused[slot].when < LATER) {
-        refuse(call, NULL, 0);
+        refuse(held, NULL, 0);
         return REFUSE;
     }
 
     if (from->children != BENEATH || from->shells_are_calls)
         sweep_processes(); /* so that earlier calls end before this one begins
                             */
-    outcome = put_to_decision(call, &request);
+    outcome = put_to_decision(held, &request);
     if (outcome == REFUSE) {
         refused[slot].attempt = attempt;
         refused[slot].when = milliseconds();
@@ -443,9 +449,9 @@ static void add_request(FileCall *files, Operation operation,
     files->requests[files->count++].operation = operation;
 }
 
-static int read_path(const Syscall *call, Argument which, int follows,
+static int read_path(const Syscall *held, Argument which, int follows,
                      Request *path) {
-    PathArgument name = path_argument(call, which, follows);
+    PathArgument name = path_argument(held, which, follows);
 
     return name.text ? resolve_path(name, path) : -1;
 }
@@ -464,15 +470,15 @@ static int shows_nothing(const Request *r) {
            equal(r->path, proc_path(process_id(r->thread), "/environ"));
 }
 
-static int read_open(const Syscall *call, FileCall *files) {
+static int read_open(const Syscall *held, FileCall *files) {
     struct open_how how = {0, 0, 0};
-    PathArgument name = path_argument(call, PATH, 1);
+    PathArgument name = path_argument(held, PATH, 1);
     const Request *path = &files->to;
     int flags, mode, must_be_new;
 
-    how.flags = call->argument[FLAGS];
-    if (!name.text || (call->argument[STRUCTURE] &&
-                       read_memory(call->thread, call->argument[STRUCTURE],
+    how.flags = held->argument[FLAGS];
+    if (!name.text || (held->argument[STRUCTURE] &&
+                       read_memory(held->thread, held->argument[STRUCTURE],
                                    &how, sizeof how) != 0))
         return -1;
 
@@ -507,17 +513,17 @@ static int read_open(const Syscall *call, FileCall *files) {
 
 /* A file that was opened to append can still be cut. Any other was judged when
  * it was opened. */
-static int read_shortening(const Syscall *call, FileCall *files) {
-    int fd = (int)call->argument[AT];
-    long flags = flags_of(call->thread, fd);
-    const char *path = caller_file(call->thread, fd);
+static int read_shortening(const Syscall *held, FileCall *files) {
+    int fd = (int)held->argument[AT];
+    long flags = flags_of(held->thread, fd);
+    const char *path = caller_file(held->thread, fd);
     struct stat info;
 
     if (!path)
         return -1;
     files->to.path = files->to.written = path;
     if (flags & O_APPEND && lstat(path, &info) == 0 &&
-        (uint64_t)info.st_size > call->argument[LENGTH])
+        (uint64_t)info.st_size > held->argument[LENGTH])
         add_request(files, OP_OVERWRITE, &files->to);
     return 0;
 }
@@ -529,14 +535,14 @@ static void add_new_name(FileCall *files, const Request *from,
         add_request(files, OP_READ, from);
 }
 
-static int read_two_paths(const Syscall *call, FileCall *files) {
-    int flags = (int)call->argument[FLAGS];
-    int is_link = call->kind == LINKS;
+static int read_two_paths(const Syscall *held, FileCall *files) {
+    int flags = (int)held->argument[FLAGS];
+    int is_link = held->kind == LINKS;
     const Request *from = &files->from, *to = &files->to;
 
-    if (read_path(call, OLD_PATH, is_link && flags & AT_SYMLINK_FOLLOW,
+    if (read_path(held, OLD_PATH, is_link && flags & AT_SYMLINK_FOLLOW,
                   &files->from) != 0 ||
-        read_path(call, PATH, 0, &files->to) != 0)
+        read_path(held, PATH, 0, &files->to) != 0)
         return -1;
     if ((!is_link && from->is_missing) ||
         ((is_link || flags & NOREPLACE) && !to->is_missing))
@@ -555,42 +561,42 @@ static int read_two_paths(const Syscall *call, FileCall *files) {
     return 0;
 }
 
-static int read_one_path(const Syscall *call, FileCall *files) {
+static int read_one_path(const Syscall *held, FileCall *files) {
     const Request *path = &files->to;
 
-    if (read_path(call, PATH, call->kind == TRUNCATES, &files->to) != 0)
+    if (read_path(held, PATH, held->kind == TRUNCATES, &files->to) != 0)
         return -1;
 
-    if (!path->is_missing && call->kind == TRUNCATES)
+    if (!path->is_missing && held->kind == TRUNCATES)
         add_request(files, OP_OVERWRITE, path);
-    else if (!path->is_missing && call->kind == REMOVES)
+    else if (!path->is_missing && held->kind == REMOVES)
         add_request(files, OP_REMOVE, path);
-    else if (path->is_missing && call->kind != REMOVES)
-        add_request(files, call->kind == MAKES_DIR ? OP_MAKE_DIR : OP_CREATE,
+    else if (path->is_missing && held->kind != REMOVES)
+        add_request(files, held->kind == MAKES_DIR ? OP_MAKE_DIR : OP_CREATE,
                     path);
     return 0;
 }
 
-static int read_file_call(const Syscall *call, FileCall *files) {
+static int read_file_call(const Syscall *held, FileCall *files) {
     files->count = 0;
-    files->from = files->to = request_of(call, OP_READ);
+    files->from = files->to = request_of(held, OP_READ);
 
-    if (call->kind == OPENS)
-        return read_open(call, files);
-    if (call->kind == SHORTENS)
-        return read_shortening(call, files);
-    if (call->kind == RENAMES || call->kind == LINKS)
-        return read_two_paths(call, files);
-    return read_one_path(call, files);
+    if (held->kind == OPENS)
+        return read_open(held, files);
+    if (held->kind == SHORTENS)
+        return read_shortening(held, files);
+    if (held->kind == RENAMES || held->kind == LINKS)
+        return read_two_paths(held, files);
+    return read_one_path(held, files);
 }
 
 /* The last request of a call is its change, if it makes one. */
-static void back_up(const Syscall *call, const FileCall *files) {
+static void back_up(const Syscall *held, const FileCall *files) {
     const Request *last = &files->requests[files->count - 1];
     Backup *backup = &call_of(last->from)->backup;
 
     system_has_changed |= one_of(last->path, SYSTEM_FILES);
-    if (call->kind == LINKS)
+    if (held->kind == LINKS)
         before_link(backup, files->from.path, last->path);
     else if (last->operation == OP_MOVE)
         before_exchange(backup, files->from.path, last->path);
@@ -600,21 +606,21 @@ static void back_up(const Syscall *call, const FileCall *files) {
         before_change(backup, last->operation, last->path, last->pid);
 }
 
-static Outcome handle_files(Syscall *call) {
+static Outcome handle_files(Syscall *held) {
     FileCall files;
     int i;
 
-    if (read_file_call(call, &files) != 0)
-        return handle_unreadable(call);
+    if (read_file_call(held, &files) != 0)
+        return handle_unreadable(held);
 
     for (i = 0; i < files.count; i++) {
-        Outcome outcome = put_to_decision(call, &files.requests[i]);
+        Outcome outcome = put_to_decision(held, &files.requests[i]);
 
         if (outcome != RUN)
             return outcome;
     }
     if (files.count && files.requests[files.count - 1].operation != OP_READ)
-        back_up(call, &files);
+        back_up(held, &files);
     return RUN;
 }
 
@@ -622,38 +628,38 @@ static Outcome handle_files(Syscall *call) {
  * unless its handler has SA_RESTART. No program expects that of an open, and
  * SIGCHLD comes often. The flags follow the handler in the kernel's structure.
  */
-static void add_restart_flag(const Syscall *call) {
-    uint64_t address = call->argument[STRUCTURE] + (call->is_32_bit ? 4 : 8);
+static void add_restart_flag(const Syscall *held) {
+    uint64_t address = held->argument[STRUCTURE] + (held->is_32_bit ? 4 : 8);
     uint32_t flags;
 
-    if (call->argument[STRUCTURE] &&
-        read_memory(call->thread, address, &flags, sizeof flags) == 0 &&
-        is_still_held(call)) {
+    if (held->argument[STRUCTURE] &&
+        read_memory(held->thread, address, &flags, sizeof flags) == 0 &&
+        is_still_held(held)) {
         flags |= SA_RESTART;
-        write_memory(call->thread, address, &flags, sizeof flags);
+        write_memory(held->thread, address, &flags, sizeof flags);
     }
 }
 
 /* Returns whether the call must wait for a person. */
-static int handle(Syscall *call) {
+static int handle(Syscall *held) {
     Mark mark = arena_mark();
-    Outcome outcome = RUN;
+    Outcome outcome = RUN; /* for those that are only noted */
 
-    if (call->kind == EXECS)
-        outcome = handle_exec(call);
-    else if (call->kind == REMOUNTS)
+    if (held->kind == EXECS)
+        outcome = handle_exec(held);
+    else if (held->kind == REMOUNTS)
         mounts_differ = 1;
-    else if (call->kind == HIDES)
-        look_before_hiding(call->thread);
-    else if (call->kind == TRACES) /* a process can have one tracer only */
-        stop_tracing((pid_t)call->argument[AT]);
-    else if (call->kind == SETS_HANDLER)
-        add_restart_flag(call);
+    else if (held->kind == HIDES)
+        look_before_hiding(held->thread);
+    else if (held->kind == TRACES) /* a process can have one tracer only */
+        stop_tracing((pid_t)held->argument[AT]);
+    else if (held->kind == SETS_HANDLER)
+        add_restart_flag(held);
     else
-        outcome = handle_files(call);
+        outcome = handle_files(held);
 
     if (outcome == RUN)
-        continue_syscall(call);
+        continue_syscall(held);
     arena_release(mark);
     return outcome == WAIT;
 }
@@ -663,13 +669,13 @@ static void tend_waiting(void) {
     int i, kept = 0;
 
     for (i = 0; i < waiting_count; i++) {
-        Syscall *call = &waiting[i];
-        const char *asker = decimal(call->thread);
+        Syscall *held = &waiting[i];
+        const char *asker = decimal(held->thread);
 
-        if (!is_still_held(call))
+        if (!is_still_held(held))
             drop_question(asker, ABANDONED);
-        else if (still_waits(asker, call->question) || handle(call))
-            waiting[kept++] = *call;
+        else if (still_waits(asker, held->question) || handle(held))
+            waiting[kept++] = *held;
     }
     waiting_count = kept;
 }
@@ -687,18 +693,18 @@ int serve_gate(int is_readable) {
     static unsigned long last_call, last_sweep;
     static int process_count;
     unsigned long now = milliseconds();
-    Syscall call;
+    Syscall held;
 
     if (!is_readable || now - last_sweep >= SOON) {
         process_count = sweep_gate();
         last_sweep = now;
     }
 
-    if (is_readable && receive_syscall(&call)) {
+    if (is_readable && receive_syscall(&held)) {
         last_call = now;
-        if (handle(&call)) {
-            waiting = keep(waiting, (waiting_count + 1) * sizeof call);
-            waiting[waiting_count++] = call;
+        if (handle(&held)) {
+            waiting = keep(waiting, (waiting_count + 1) * sizeof held);
+            waiting[waiting_count++] = held;
         }
     }
 

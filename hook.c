@@ -615,7 +615,7 @@ static int stand_in_for_session(const ToolCall *call) {
     /* Cursor names its folders. It also runs the hooks in Claude Code's
      * settings, and there takes an ask for a yes. */
     if (agent->hook->ask && !call->root)
-        session.asker = ASK_AGENT;
+        session.where_to_ask = IN_AGENTS_DIALOG;
     session.hook_only = 1;
 
     locate(or_else(call->root, *project == '/' ? project : call->cwd), NULL);
@@ -697,8 +697,8 @@ static NORETURN void mask_result(const Tree *result) {
 
 /* No hook can change what Claude Code's model sees of a command that fails. But
  * each command's shell first reads a file that this event may add to, and from
- * there starts itself again under `aq mask`. Claude has by then applied the
- * person's permission rules to the command as it was written. */
+ * there starts itself again under `aq shim --mask`. Claude has by then applied
+ * the person's permission rules to the command as it was written. */
 static void mask_every_command(void) {
     const char *file = variable("CLAUDE_ENV_FILE", NULL);
 
@@ -706,7 +706,7 @@ static void mask_every_command(void) {
         write_file(
             file,
             format(
-                "if [ -z \"${AQ_MASKING-}\" ] && [ -x %s ]; then AQ_MASKING=%s exec %s mask --workspace %s -- "
+                "if [ -z \"${AQ_MASKING-}\" ] && [ -x %s ]; then AQ_MASKING=%s exec %s shim --mask --workspace %s -- "
                 "\"${BASH:-$ZSH_ARGZERO}\" -c \"${BASH_EXECUTION_STRING-$ZSH_EXECUTION_STRING}\"; fi\n"
                 "unset AQ_MASKING\n",
                 shell_quote(place.self), session.id + strlen("aq_"),

@@ -31,6 +31,9 @@
     "*/.yarn/releases/yarn-*js */node_modules/npm/bin/* "                      \
     "*/node_modules/pnpm/bin/* */node_modules/yarn/bin/*"
 
+/* Under whatever name we run, the watch keeps these from our files. */
+#define FOR_A_PERSON "allow revoke undo trust --install --uninstall"
+
 #define CODE_RULES (BIT(UNKNOWN) | BIT(PROJECT_CODE))
 
 /* A command that is about to start. */
@@ -290,7 +293,8 @@ static ProgramKind kind_of(const Launch *l) {
 
     if (code == SYSTEM_INSTALLER)
         return code;
-    if (one_of(file, "aq*  agent-quarantine*") &&
+    if (one_of(file, "aq* agent-quarantine*") &&
+        !any_of(l->command->argv, FOR_A_PERSON) &&
         equal(place.self, full_path(l, l->command->path)))
         return GUARD;
     if (l->self->origin == OWN && equal(name, "bwrap"))
@@ -340,7 +344,8 @@ static const Agent *find_program_of(Launch *l) {
 }
 
 static void judge_launch(Launch *l, Verdict *verdict) {
-    l->command->is_call = l->self->origin == CALL || l->from->defers;
+    l->command->is_call =
+        l->self->origin == CALL || l->from->children_judged_as_calls;
     *verdict = classify(l->command);
     l->findings = verdict->findings;
     l->self->interactive = verdict->interactive &&
@@ -363,7 +368,7 @@ Process *identify(Command *command, const Process *from, Verdict *verdict) {
     self->agent = from->agent;
     if (command->script) { /* from a hook */
         judge_launch(&l, verdict);
-        self->of_script = 1;
+        self->is_shell_or_wrapper = 1;
         return self;
     }
 
@@ -378,7 +383,7 @@ Process *identify(Command *command, const Process *from, Verdict *verdict) {
 
     self->file = keep_text(NULL, is_interpreter ? from->file : command->path);
     self->name = keep_text(NULL, agent ? agent->name : owner_name(&l));
-    self->of_script = l.type == IS_SHELL || l.type == IS_WRAPPER;
+    self->is_shell_or_wrapper = l.type == IS_SHELL || l.type == IS_WRAPPER;
     if (agent) {
         self->agent = agent;
         self->children = OWN;

@@ -257,6 +257,9 @@ int ask_person(const Question *question, const char *type, const Buf *event,
                const char *command) {
     static int latest;
 
+    if (asked.answer) /* about something that it no longer asks for */
+        drop_question(question->asker, ABANDONED);
+
     if (!asked.serial) {
         Buf record = record_of(question, copy_of);
 
@@ -302,12 +305,10 @@ void drop_question(const char *asker, Resolution why) {
 /* What the person answered to this asker about this very request, if anything.
  */
 Resolution take_answer(const Question *question, const char **words) {
-    if (!asked.serial || !asked.answer || !equal(asked.asker, question->asker))
+    if (!asked.serial || !asked.answer ||
+        !equal(asked.asker, question->asker) ||
+        !equal(asked.exact, question->exact))
         return NOT_ASKED;
-    if (!equal(asked.exact, question->exact)) {
-        drop_question(NULL, ABANDONED);
-        return NOT_ASKED;
-    }
 
     asked.serial = 0;
     *words = asked.words;
@@ -315,7 +316,7 @@ Resolution take_answer(const Question *question, const char **words) {
 }
 
 /* Returns its serial number, or 0 if none is open. */
-int open_question(const char **record) {
+int current_question(const char **record) {
     if (asked.serial && milliseconds() - asked.seen > MAX_QUIET_MS)
         drop_question(NULL, ABANDONED);
     *record = asked.record;

@@ -14,11 +14,11 @@
 #define ASKER "wrapped"
 #define QUESTION_TICK_MS 100
 
-enum { SIGNALS, FRONT, GATE, LIFELINE, CHANNEL, POLLED = CHANNEL + CHANNELS };
+enum { SIGNALS, PARENT, GATE, LIFELINE, CHANNEL, POLLED = CHANNEL + CHANNELS };
 static struct pollfd polled[POLLED];
 
 static const RunOptions *options;
-static Inbox front;       /* from the process that the person sees */
+static Inbox parent;      /* from `aq run` itself */
 static int terminal = -1; /* the agent's own, unless it shares the caller's */
 
 /* A temporary directory, which agents' sandboxes let them write to. */
@@ -215,19 +215,19 @@ static const char *summary(void) {
 }
 
 static void stop_asking(void) {
-    session.asker = ASK_NOBODY;
+    session.where_to_ask = NOWHERE_TO_ASK;
     drop_question(NULL, DENIED_UNANSWERED);
 }
 
 /* Lets `aq run` return. */
-static void dismiss_front(int status) {
-    if (polled[FRONT].fd < 0)
+static void dismiss_parent(int status) {
+    if (polled[PARENT].fd < 0)
         return;
 
     if (status == 0 && options->fail_on_refusal && session.refusals)
         status = EXIT_REFUSED;
-    send_typed(front.fd, MESSAGE_EXIT, status, summary());
-    polled[FRONT].fd = -1;
+    send_typed(parent.fd, MESSAGE_EXIT, status, summary());
+    polled[PARENT].fd = -1;
 }
 
 static NORETURN void finish(int status) {
@@ -242,7 +242,7 @@ static NORETURN void finish(int status) {
     if (shims)
         remove_tree(dir_name(shims));
     remove_tree(directory);
-    dismiss_front(status);
+    dismiss_parent(status);
     _exit(0);
 }
 
@@ -263,8 +263,8 @@ static void warn_of_shims(void) {
                                : ""));
 }
 
-/* Forks the wrapped command's process, which waits, and puts a backend in front
- * of it. */
+/* Forks the wrapped command's process, which waits, and puts a backend in
+ * parent of it. */
 static void set_up_session(void) {
     Backend backend;
 
@@ -395,21 +395,24 @@ static int reap(void) {
             take_traced_stop(pid, result);
         else if (pid == wrapped.pid && !WIFSTOPPED(result))
             wrapped_has_ended(result);
-        else if (pid == wrapped.pid && session.asker == ASK_PERSON)
-            send_typed(front.fd, MESSAGE_STOPPED, 0, "");
+        else if (pid == wrapped.pid && session.where_to_ask == ON_TERMINAL)
+            send_typed(parent.fd, MESSAGE_STOPPED, 0, "");
     }
 }
 
 /* The only way by which an answer reaches a running session's open question.
- * Nothing in the session has this socket. */
-static void hear_front(void) {
-    List message = receive_message(&front);
+ * The socket is close-on-exec, so no program of the session has it. At its
+ * other end, `aq run` alone reads the real keyboard. While it shows a question
+ * it passes no key to the agent, and it sends back only a letter that was
+ * offered. */
+static void read_from_parent(void) {
+    List message = receive_message(&parent);
     int type = message.n ? atoi(message.v[TYPE_FIELD]) : MESSAGE_JOB_SIGNAL;
     int number = message.n ? atoi(message.v[NUMBER_FIELD]) : SIGHUP;
 
     if (!message.n) {
-        polled[FRONT].fd = -1;
-        front.len = 0;
+        polled[PARENT].fd = -1;
+        parent.len = 0;
     }
 
     if (type == MESSAGE_JOB_SIGNAL && number == SIGHUP)
@@ -425,12 +428,12 @@ static void hear_front(void) {
 static int tend_question(void) {
     static int shown;
     const char *record;
-    int serial = open_question(&record);
+    int serial = current_question(&record);
 
     if (serial && serial != shown)
-        send_typed(front.fd, MESSAGE_QUESTION, serial, record);
-    else if (serial != shown && session.asker == ASK_PERSON)
-        send_typed(front.fd, MESSAGE_WITHDRAWN, shown, "");
+        send_typed(parent.fd, MESSAGE_QUESTION, serial, record);
+    else if (serial != shown && session.where_to_ask == ON_TERMINAL)
+        send_typed(parent.fd, MESSAGE_WITHDRAWN, shown, "");
 
     shown = serial;
     return serial != 0;
@@ -451,10 +454,10 @@ static int serve_once(int has_children) {
     }
 
     serve_channels(polled + CHANNEL);
-    if (polled[FRONT].revents) {
+    if (polled[PARENT].revents) {
         do
-            hear_front();
-        while (front.len);
+            read_from_parent();
+        while (parent.len);
     }
     if (polled[GATE].revents & POLLHUP)
         polled[GATE].fd = -1;
@@ -481,10 +484,10 @@ static NORETURN void serve(void) {
         if (!wrapped.process)
             start_wrapped();
 
-        if (wrapped.status != RUNNING && polled[FRONT].fd >= 0 &&
+        if (wrapped.status != RUNNING && polled[PARENT].fd >= 0 &&
             !(find_relay(wrapped.pid) && find_relay(wrapped.pid)->is_exiting)) {
             finish_backups(1);
-            dismiss_front(wrapped.status);
+            dismiss_parent(wrapped.status);
         }
 
         has_children = serve_once(has_children);
@@ -501,7 +504,7 @@ static void lead_terminal(void) {
     for (fd = 0; fd <= STDERR_FILENO; fd++)
         if (isatty(fd))
             dup2(terminal, fd);
-    session.asker = ASK_PERSON;
+    session.where_to_ask = ON_TERMINAL;
 }
 
 /* Where orphans do not come to us, a pipe that they inherit tells when the last
@@ -525,7 +528,7 @@ static NORETURN void supervise(void) {
         polled[i].fd = -1;
         polled[i].events = POLLIN;
     }
-    polled[FRONT].fd = front.fd;
+    polled[PARENT].fd = parent.fd;
     wrapped.status = RUNNING;
     on_fatal = give_up;
 
@@ -590,9 +593,9 @@ int run_session(List argv, const RunOptions *given) {
     name_damaged_records();
     read_users_agent_settings();
 
-    if (fork_with_socket(&front.fd) == 0) {
+    if (fork_with_socket(&parent.fd) == 0) {
         close(master);
         supervise();
     }
-    return relay_terminal(front.fd);
+    return relay_terminal(parent.fd);
 }

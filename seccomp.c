@@ -186,11 +186,11 @@ static void end_if(Filter *filter, int begun) {
 
 /* Loads the call's flags, if it has any in a register. Every machine here is
  * little-endian, so their low half comes first. */
-static int load_flags(Filter *filter, const HeldSyscall *call) {
+static int load_flags(Filter *filter, const HeldSyscall *held) {
     int i;
 
-    for (i = 0; i < COUNT(call->arguments); i++) {
-        if (call->arguments[i] == FLAGS) {
+    for (i = 0; i < COUNT(held->arguments); i++) {
+        if (held->arguments[i] == FLAGS) {
             load(filter,
                  offsetof(struct seccomp_data, args) + i * sizeof(uint64_t));
             return 1;
@@ -199,28 +199,28 @@ static int load_flags(Filter *filter, const HeldSyscall *call) {
     return 0;
 }
 
-static void add_call(Filter *filter, const HeldSyscall *call, Watch watch) {
-    if (call->kind == BYPASSES) {
+static void add_call(Filter *filter, const HeldSyscall *held, Watch watch) {
+    if (held->kind == BYPASSES) {
         /* It opens files unseen. Its users fall back, as on an old kernel. */
         give(filter, SECCOMP_RET_ERRNO | ENOSYS);
         return;
     }
 
-    if (load_flags(filter, call)) {
-        if (call->kind == HIDES)
+    if (load_flags(filter, held)) {
+        if (held->kind == HIDES)
             give_unless(filter, BPF_JEQ, PR_SET_DUMPABLE, SECCOMP_RET_ALLOW);
-        if (call->kind == TRACES) {
+        if (held->kind == TRACES) {
             give_if(filter, BPF_JEQ, PTRACE_ATTACH, SECCOMP_RET_USER_NOTIF);
             give_unless(filter, BPF_JEQ, PTRACE_SEIZE, SECCOMP_RET_ALLOW);
         }
-        if (call->kind == SETS_HANDLER)
+        if (held->kind == SETS_HANDLER)
             give_unless(filter, BPF_JEQ, SIGCHLD, SECCOMP_RET_ALLOW);
-        if (call->kind == SHORTENS) /* to reserve room loses nothing */
+        if (held->kind == SHORTENS) /* to reserve room loses nothing */
             give_unless(filter, BPF_JSET, ~FALLOC_FL_KEEP_SIZE,
                         SECCOMP_RET_ALLOW);
-        if (call->kind == OPENS)
+        if (held->kind == OPENS)
             give_if(filter, BPF_JSET, OPENS_NO_FILE, SECCOMP_RET_ALLOW);
-        if (call->kind == OPENS && watch == WATCH_CHANGES)
+        if (held->kind == OPENS && watch == WATCH_CHANGES)
             give_unless(filter, BPF_JSET, OPENS_TO_CHANGE, SECCOMP_RET_ALLOW);
     }
     give(filter, SECCOMP_RET_USER_NOTIF);
@@ -240,12 +240,12 @@ static void add_abi(Filter *filter, Abi abi, uint32_t arch, Watch watch) {
         give_if(filter, BPF_JGE, X32_SYSCALL_BIT, SECCOMP_RET_ERRNO | EPERM);
 
     for (i = 0; i < COUNT(syscalls); i++) {
-        const HeldSyscall *call = &syscalls[i];
+        const HeldSyscall *held = &syscalls[i];
 
-        if (call->number[abi] != NONE && is_wanted(call->kind, watch)) {
-            int this_call = begin_if(filter, call->number[abi]);
+        if (held->number[abi] != NONE && is_wanted(held->kind, watch)) {
+            int this_call = begin_if(filter, held->number[abi]);
 
-            add_call(filter, call, watch);
+            add_call(filter, held, watch);
             end_if(filter, this_call);
         }
     }
@@ -327,53 +327,53 @@ int install_filter(void) {
     return fd;
 }
 
-static void describe(Syscall *call, const struct seccomp_data *data) {
-    Abi abi = call->is_32_bit ? ABI_32 : NATIVE;
+static void describe(Syscall *held, const struct seccomp_data *data) {
+    Abi abi = held->is_32_bit ? ABI_32 : NATIVE;
     const HeldSyscall *row = syscalls;
     int i;
 
     while (row->number[abi] != data->nr) /* the filter holds no other */
         row++;
-    call->name = row->name;
-    call->kind = row->kind;
+    held->name = row->name;
+    held->kind = row->kind;
 
-    call->argument[AT] = (uint64_t)AT_FDCWD;
-    call->argument[OLD_AT] = (uint64_t)AT_FDCWD;
+    held->argument[AT] = (uint64_t)AT_FDCWD;
+    held->argument[OLD_AT] = (uint64_t)AT_FDCWD;
     for (i = 0; i < COUNT(row->arguments); i++) {
         uint64_t value = data->args[i];
 
-        if (call->is_32_bit) /* the kernel ignores the upper half */
+        if (held->is_32_bit) /* the kernel ignores the upper half */
             value = (uint32_t)value;
-        call->argument[(int)row->arguments[i]] = value;
+        held->argument[(int)row->arguments[i]] = value;
     }
 }
 
 /* Returns 0 if the caller has been interrupted meanwhile. */
-int receive_syscall(Syscall *call) {
+int receive_syscall(Syscall *held) {
     struct seccomp_notif received;
 
     memset(&received, 0, sizeof received); /* as the kernel demands */
     if (control(listener, SECCOMP_IOCTL_NOTIF_RECV, &received) != 0)
         return 0;
 
-    memset(call, 0, sizeof *call);
-    call->id = received.id;
-    call->thread = (pid_t)received.pid;
-    call->is_32_bit = received.data.arch != AUDIT_ARCH_NATIVE;
-    describe(call, &received.data);
+    memset(held, 0, sizeof *held);
+    held->id = received.id;
+    held->thread = (pid_t)received.pid;
+    held->is_32_bit = received.data.arch != AUDIT_ARCH_NATIVE;
+    describe(held, &received.data);
     return 1;
 }
 
 /* A thread id can be reused, so what was read of it counts only if this holds.
  */
-int is_still_held(const Syscall *call) {
-    return control(listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->id) == 0;
+int is_still_held(const Syscall *held) {
+    return control(listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &held->id) == 0;
 }
 
-static void answer(const Syscall *call, int result, uint32_t flags) {
+static void answer(const Syscall *held, int result, uint32_t flags) {
     struct seccomp_notif_resp response;
 
-    response.id = call->id;
+    response.id = held->id;
     response.val = result < 0 ? 0 : result;
     response.error = result < 0 ? result : 0;
     response.flags = flags;
@@ -381,23 +381,23 @@ static void answer(const Syscall *call, int result, uint32_t flags) {
 }
 
 /* The one way in which a held call is carried out. */
-void continue_syscall(const Syscall *call) {
-    answer(call, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE);
+void continue_syscall(const Syscall *held) {
+    answer(held, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE);
 }
 
 /* It returns this, or fails with it if it is a negative errno, and does
  * nothing. */
-void end_syscall(const Syscall *call, int result) {
-    answer(call, result, 0);
+void end_syscall(const Syscall *held, int result) {
+    answer(held, result, 0);
 }
 
 /* Gives the caller a copy of our descriptor under that number or, for -1, under
  * a free one that is closed at an exec. Returns its number there, or -1. */
-int give_descriptor(const Syscall *call, int fd, int number) {
+int give_descriptor(const Syscall *held, int fd, int number) {
     struct seccomp_notif_addfd request;
 
     memset(&request, 0, sizeof request);
-    request.id = call->id;
+    request.id = held->id;
     request.srcfd = (uint32_t)fd;
     if (number < 0) {
         request.newfd_flags = O_CLOEXEC;

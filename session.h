@@ -10,7 +10,7 @@
 #define BIT(rule) (1UL << (rule))
 #define BLOCKED_HEADLINE "Agent Quarantine blocked a command."
 
-/* Who asks. Zero is the one to which every rule applies. */
+/* Who started a command. Zero is the one to which every rule applies. */
 typedef enum {
     CALL,    /* the model asked for it */
     WRAPPED, /* a person typed it after `aq run` */
@@ -31,13 +31,14 @@ typedef enum {
     OP_MOVE
 } Operation;
 
-typedef enum { ASK_NOBODY, ASK_AGENT, ASK_PERSON } Asker;
+/* Where a person can be asked. The agent's own dialog is for a hook alone. */
+typedef enum { NOWHERE_TO_ASK, IN_AGENTS_DIALOG, ON_TERMINAL } WhereToAsk;
 
 typedef struct {
     const char *id, *log;
     pid_t supervisor, wrapped;
     const char *terminals; /* the person's own, parted by spaces */
-    Asker asker;
+    WhereToAsk where_to_ask;
     int gated; /* every exec is seen */
     int watches_changes, watches_reads;
     int no_setuid;
@@ -108,9 +109,9 @@ typedef enum {
     DENIED_UNATTENDED,
     DENIED_BY_MODE,
     ABANDONED,
-    LEFT_TO_AGENT,
+    LEFT_TO_DIALOG,
 
-    ALLOWED_BY_CODE,
+    ALLOWED_BY_CODE, /* with `aq allow CODE` */
     ALLOWED_ONCE,
     ALLOWED_COMMAND_FOR_SESSION,
     ALLOWED_GRANTS_FOR_SESSION,
@@ -217,9 +218,10 @@ typedef enum { NEVER, FOR_SESSION, ALWAYS } Lifetime;
 /* One that holds for a call, and so lives in the record of a process. */
 typedef struct CallApproval {
     RuleId rule;
-    Action action; /* an approval of an ask does not lift a block */
-    char *path;    /* the file or tree that it is for, or NULL */
-    int of_script; /* it passes only to the commands that have this rule */
+    Action action;           /* an approval of an ask does not lift a block */
+    char *path;              /* the file or tree that it is for, or NULL */
+    int is_shell_or_wrapper; /* then it passes only to commands that have this
+                                rule */
     struct CallApproval *next;
 } CallApproval;
 
@@ -255,7 +257,7 @@ int ask_person(const Question *question, const char *type, const Buf *event,
                const char *command);
 int still_waits(const char *asker, int serial);
 Resolution take_answer(const Question *question, const char **words);
-int open_question(const char **record);
+int current_question(const char **record);
 void answer_question(int serial, int letter, const char *words);
 void drop_question(const char *asker, Resolution why);
 
@@ -292,16 +294,16 @@ typedef struct Process {
     int interactive; /* it is a person's shell, or on the way to one */
     const Agent *agent;
     ProgramKind kind, childrens_kind;
-    int of_script; /* it is a shell or a wrapper, and runs other commands */
-    int defers;    /* each program that it starts is judged as a call is */
-    int is_masked; /* what it prints goes to a model */
-    int wants_terminal; /* it is a shell with job control */
+    int is_shell_or_wrapper;
+    int children_judged_as_calls; /* see defer_unknown() */
+    int is_masked;                /* what it prints goes to a model */
+    int wants_terminal;           /* it is a shell with job control */
     CallApproval *approvals;
     unsigned long explained;    /* a bit for each rule */
     unsigned long calls_before; /* in the session, when it started */
     int has_children, has_made_call;
 
-    /* The record of its call holds the rest of this group. */
+    /* Of the fields after `users`, only those in *call count. */
     struct Process *call;
     int users; /* how many point to this one, itself included */
     Backup backup;
@@ -362,8 +364,9 @@ const char *approved_path(const Request *request, const Finding *finding);
 typedef enum {
     REFUSE,
     WAIT,       /* a person is being asked; the backend asks again later */
-    AGENT_ASKS, /* the agent puts a question of its own */
+    AGENT_ASKS, /* the agent's own dialog asks the person; for a hook alone */
     EMPTY_FILE, /* a search gets that in place of a secret */
+    RESTARTED,  /* by the gate, for masking; it passes when it comes again */
     RUN
 } Outcome;
 
@@ -470,11 +473,11 @@ extern Kernel kernel;
 extern int listener;
 
 int install_filter(void);
-int receive_syscall(Syscall *call);
-int is_still_held(const Syscall *call);
-void continue_syscall(const Syscall *call);
-void end_syscall(const Syscall *call, int result);
-int give_descriptor(const Syscall *call, int fd, int number);
+int receive_syscall(Syscall *held);
+int is_still_held(const Syscall *held);
+void continue_syscall(const Syscall *held);
+void end_syscall(const Syscall *held, int result);
+int give_descriptor(const Syscall *held, int fd, int number);
 
 /* caller.c: the process behind a held call. */
 
@@ -498,14 +501,14 @@ void look_before_hiding(pid_t thread);
 const char *caller_directory(pid_t thread);
 int write_memory(pid_t thread, uint64_t address, void *bytes, size_t len);
 int read_memory(pid_t thread, uint64_t address, void *bytes, size_t len);
-const char *caller_text(const Syscall *call, uint64_t address);
-int caller_texts(const Syscall *call, uint64_t address, List *texts);
+const char *caller_text(const Syscall *held, uint64_t address);
+int caller_texts(const Syscall *held, uint64_t address, List *texts);
 int resolve_path(PathArgument name, Request *path);
 Process *process_behind(pid_t thread);
 void track_process(Process *process, pid_t thread);
 int sweep_processes(void);
 int trace_caller(pid_t thread);
-int borrow_descriptors(const Syscall *call, int error, int *fds, int count);
+int borrow_descriptors(const Syscall *held, int error, int *fds, int count);
 void resume_traced(pid_t pid, int status, int detaches);
 void stop_tracing(pid_t pid);
 

@@ -92,7 +92,7 @@ const char *issue_token(const Decision *decision) {
     token->text = keep_text(NULL, random_hex());
     token->process = decision->process;
     token->starts_nothing = rules[decision->rule].action == ALLOW &&
-                            !token->process->of_script &&
+                            !token->process->is_shell_or_wrapper &&
                             token->process->children == BENEATH;
     token->next = tokens;
     tokens = token;
