@@ -390,6 +390,12 @@ static int read_command(const Syscall *held, Command *command) {
     return read_home(held, command);
 }
 
+/* As in a directory of PATH that is closed to this user. */
+static int may_not_run(const char *path) {
+    return *path == '/' && !mounts_differ && access(path, X_OK) != 0 &&
+           errno == EACCES;
+}
+
 static Outcome handle_exec(Syscall *held) {
     /* After any error, dash tries the next directory of PATH. */
     static struct { unsigned long attempt, when; } refused[16];
@@ -413,8 +419,8 @@ static Outcome handle_exec(Syscall *held) {
 
     /* execvp tries each directory of PATH. We answer in the kernel's place, so
      * that a file which appears meanwhile does not run unjudged. */
-    if (!request.command.path) {
-        end_syscall(held, -ENOENT);
+    if (!request.command.path || may_not_run(request.command.path)) {
+        end_syscall(held, request.command.path ? -EACCES : -ENOENT);
         return REFUSE;
     }
 
