@@ -23,7 +23,16 @@ static const char *const codex_housekeeping[] = {
 
 static const char *const claude_envelopes[] = {
     "source *",   "exec 3<&- *", "\\builtin shopt *",
-    "shopt -u *", "{ 'eval' *",  NULL};
+    "shopt -u *", "{ 'eval' *",  "{ case \"${BASH_VERSINFO-}\" *",
+    NULL};
+
+/* So that pkill cannot match its own shell, Claude may give the envelope to one
+ * shell as an argument, which hands it to a second in a variable. */
+#define SECOND_SHELL                                                           \
+    "\\eval \"\\builtin unset -v __CLAUDE_CC_COMMAND_TEXT; ${__CLAUDE_CC_COMMAND_TEXT?}\""
+#define FIRST_SHELL                                                            \
+    "__CLAUDE_CC_COMMAND_TEXT=\"$1\" \\builtin exec \"$0\" -c '" SECOND_SHELL  \
+    "'"
 
 static const char *const claude_housekeeping[] = {
     /* The layers of its sandbox, which carry the envelope further in. */
@@ -279,10 +288,17 @@ static int fits(const char *script, const char *const *patterns) {
     return *patterns != NULL;
 }
 
+int is_second_shell(const char *script) {
+    return equal(script, SECOND_SHELL);
+}
+
 /* The command inside a call's envelope, or NULL. */
-const char *enveloped_command(const Agent *agent, const char *script) {
+const char *enveloped_command(const Agent *agent, const char *script,
+                              List argv) {
     const char *opener;
 
+    if (equal(script, FIRST_SHELL))
+        script = argv.v[argv.n - 1];
     if (!fits(script, agent->envelopes))
         return NULL;
     opener = strstr(script, agent->opener);

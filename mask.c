@@ -11,17 +11,20 @@
 #define SECRET_HEADERS "*authorization *cookie"
 #define LONGEST_SECRET 16384UL
 #define SHORTEST_SECRET 8
+#define LONG_PART 16
 #define MAX_DIRECTORIES 1000 /* of the workspace, the nearest first */
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define LETTERS "abcdefghijklmnopqrstuvwxyz" CAPITALS
 #define BASE64 LETTERS "0123456789+/="
 #define URL_PUNCTUATION " \"#$&+,/:;<=>?@[\\]^`{|}"
 #define FILTER_BITS 20
 
 /* What stands in for a secret in a template, or says where one is. */
 #define PLACEHOLDERS                                                           \
-    "*example* *your* *change*me* *placeholder* *xxxx* <*> $* /*/* ./* ~/*"
+    "*example* *your* *change*me* *placeholder* *xxxx* <*> ${* $(* /*/* ./* ~/*"
 #define HARMLESS_NAMES                                                         \
-    "*public* *id *sha *commit *version *host *name *email *issuer *audience"
+    "*public* *id *sha *commit *version *host *name *email *issuer *audience " \
+    "*field *template *file *path *dir *header *type *algorithm"
 #define EXAMPLE_FILES ".env*example* .env*sample* .env*template* .env*dist"
 
 /* Beside the sensitive files of the workspace, values are learnt from these. */
@@ -312,18 +315,31 @@ const char *name_of_value(const char *value) {
 /* A false mask would corrupt the model's view of the code. */
 static int is_plain(const char *value) {
     size_t len = strlen(value);
+    int is_variable =
+        *value == '$' && !value[1 + strspn(value + 1, CAPITALS "0123456789_")];
+    int is_file = matches(value, "%") &&
+                  one_of(value, "*.json *.pem *.key *.txt *.html *.y*ml");
 
     return len < SHORTEST_SECRET ||
            (len < 16 && !value[strspn(value, LETTERS "_-. ")]) ||
-           !value[strspn(value, "0123456789.")] || strstr(value, "://") ||
+           !value[strspn(value, "0123456789.")] || is_variable || is_file ||
            (one_of(lower(value), PLACEHOLDERS) &&
             (!looks_random(value) || strstr(value, "EXAMPLE")));
 }
 
-/* With the spellings that JSON and URLs give it. */
+/* With the spellings that JSON, URLs and quotes give it. Of an address, only
+ * the password or the token in it is secret. */
 static void learn(const char *value, const char *name) {
     const char *json;
 
+    if (strstr(value, "://")) {
+        Search search = search_in(value);
+
+        while (next_secret(&search))
+            if (!strstr(copy_n(search.start, search.end - search.start), "://"))
+                learn(copy_n(search.start, search.end - search.start), name);
+        return;
+    }
     if (is_plain(value) || strlen(value) > LONGEST_SECRET ||
         table_get(&known.seen, hash(value, 0)) ||
         ++known.count > MAX_SECRET_VALUES)
@@ -335,6 +351,8 @@ static void learn(const char *value, const char *name) {
     add_secret_value(value, name);
     add_secret_value(json, name);
     add_secret_value(replace(json, "/", "\\/"), name);
+    add_secret_value(replace(json, "'", "\\'"), name);
+    add_secret_value(replace(value, "'", "'\\''"), name);
     add_secret_value(percent_encoded(value, URL_PUNCTUATION), name);
     add_secret_value(percent_encoded(value, URL_PUNCTUATION "!'()*"), name);
     if (strchr(value, '%') && !is_plain(percent_decoded(value)))
@@ -442,6 +460,17 @@ static void learn_from_text(const char *text, const char *file_name,
         text = next;
         arena_release(mark);
     }
+}
+
+/* An MCP server's option and its value are two items of a list. */
+static void learn_from_file(const char *path) {
+    const char *text = or_else(read_file(path, 4 * MIB, REFUSE_NUL), "");
+
+    learn_from_text(text, base_name(path), is_sensitive(path));
+    if (strstr(text, "\"args\""))
+        learn_from_text(
+            join(texts_at(json_parse(text, JSON_RELAXED, NULL), "args"), " "),
+            base_name(path), 0);
 }
 
 /* What an example file has is no secret, wherever else it stands. */
@@ -571,8 +600,7 @@ int learn_secret_values(void) {
         if (S_ISDIR(info.st_mode))
             look_in_directory(path);
         else
-            learn_from_text(or_else(read_file(path, 4 * MIB, REFUSE_NUL), ""),
-                            base_name(path), is_sensitive(path));
+            learn_from_file(path);
         arena_release(mark);
     }
     return known.count;
@@ -626,6 +654,24 @@ static int count_up_to(const char *text, size_t len) {
     return low;
 }
 
+static size_t shared_length(const char *value, const char *text) {
+    size_t len = 0;
+
+    while (value[len] && value[len] == text[len])
+        len++;
+    return len;
+}
+
+/* The value that has the longest start in common with the text. */
+static const char *nearest_value(const char *text, size_t len) {
+    int count = count_up_to(text, len);
+    const char *before = count ? known.sorted[count - 1] : "";
+    const char *after = count < known.sorted_count ? known.sorted[count] : "";
+
+    return shared_length(after, text) >= shared_length(before, text) ? after
+                                                                     : before;
+}
+
 /* The longest value that the text begins with, or NULL. If the last one that
  * sorts before it is none, any other is no longer than what those two share. */
 static const char *value_at(const char *text, size_t len) {
@@ -635,22 +681,11 @@ static const char *value_at(const char *text, size_t len) {
          count = count_up_to(text, len)) {
         const char *value = known.sorted[count - 1];
 
-        for (len = 0; value[len] && value[len] == text[len];)
-            len++;
+        len = shared_length(value, text);
         if (!value[len])
             return value;
     }
     return NULL;
-}
-
-/* Whether a longer value begins with all of the text. */
-static int may_go_on(const char *text, size_t len) {
-    int count = len <= 3 * LONGEST_SECRET && !memchr(text, '\0', len)
-                    ? count_up_to(text, len)
-                    : known.sorted_count;
-
-    return count < known.sorted_count &&
-           strncmp(known.sorted[count], text, len) == 0;
 }
 
 /* Code and prose mention the beginnings of tokens, so more is asked of one here
@@ -730,14 +765,23 @@ static size_t mask_bytes(const char *text, size_t len, int is_last, Buf *out,
 
     for (at = skip_plain(text, 0, len); at < len;
          at = skip_plain(text, at, len)) {
-        const char *value = value_at(text + at, len - at);
+        const char *nearest = nearest_value(text + at, len - at);
+        size_t shared = shared_length(nearest, text + at);
+        const char *value =
+            shared >= strlen("sk-") ? value_at(text + at, len - at) : NULL;
         const char *name = value ? name_of_value(value) : "";
         const char *end = text + at;
         size_t found = *name ? strlen(value) : 0;
 
         if (value && !*name && !is_inside_word(text, at))
             found = unlearnt_length(text + at, &end);
-        if (!is_last && (may_go_on(text + at, len - at) ||
+        /* A test runner cuts a long value short, with "..." or "[12 chars]". */
+        if (shared >= LONG_PART && shared > found &&
+            strspn(text + at + shared, ".[")) {
+            name = name_of_value(nearest);
+            found = shared;
+        }
+        if (!is_last && ((at + shared == len && nearest[shared]) ||
                          (end == text + len && len - at < LONGEST_SECRET)))
             break;
         if (!found) {
@@ -1029,9 +1073,20 @@ static void free_relay(Relay *relay) {
 /* Returns whether it has ended. Its owner is told of that, and of when a call
  * that is about to exit has had all its output passed on. */
 static int serve_relay(Relay *relay) {
-    int is_drained =
-        pump(relay, &relay->streams[0]) & pump(relay, &relay->streams[1]);
-    int has_ended = relay->streams[0].to < 0 && relay->streams[1].to < 0;
+    int is_drained = 1, has_ended, i;
+
+    for (i = 0; i < 2; i++) {
+        Stream *other = &relay->streams[!i];
+
+        /* The few letters that one stream holds back must not be overtaken. */
+        if (other->held_len > other->shown && other->held_len < LONG_START &&
+            is_ready(relay->streams[i].from, POLLIN, 0)) {
+            other->held_since -= HOLD_SHORT_START;
+            pump(relay, other);
+        }
+        is_drained &= pump(relay, &relay->streams[i]);
+    }
+    has_ended = relay->streams[0].to < 0 && relay->streams[1].to < 0;
 
     if (relay->is_exiting)
         is_drained |= milliseconds() - relay->exit_time > MAX_DRAIN_MS;

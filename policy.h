@@ -184,7 +184,9 @@ extern const Agent agents[]; /* ends in a NULL name */
 const Agent *agent_named(const char *name);
 const Agent *agent_with_path(const char *path);
 const char *agent_directory(const Agent *agent);
-const char *enveloped_command(const Agent *agent, const char *script);
+int is_second_shell(const char *script);
+const char *enveloped_command(const Agent *agent, const char *script,
+                              List argv);
 int is_housekeeping(const Agent *agent, const char *script, int was_enveloped);
 int wants_daemon(const Agent *agent, List argv);
 int has_running_daemon(const Agent *agent);

@@ -111,7 +111,8 @@ static int is_agents_own(Launch *l) {
     const Agent *agent = l->from->agent;
     List argv = l->command->argv;
     const char *last = argv.v[argv.n - 1];
-    const char *inner = l->script ? enveloped_command(agent, l->script) : NULL;
+    const char *inner =
+        l->script ? enveloped_command(agent, l->script, argv) : NULL;
 
     if (inner) {
         l->script = inner;
@@ -346,6 +347,14 @@ static const Agent *find_program_of(Launch *l) {
 static void judge_launch(Launch *l, Verdict *verdict) {
     l->command->is_call =
         l->self->origin == CALL || l->from->children_judged_as_calls;
+
+    /* It only carries on for the call, whose script has been judged. */
+    if (l->self->origin == BENEATH && l->from->origin == CALL &&
+        !l->from->has_children && is_second_shell(l->script)) {
+        l->command->is_call = 0;
+        l->command->argv = list_of(l->command->argv.v[0], "-c", ":", END);
+        l->self->children_judged_as_calls = l->from->children_judged_as_calls;
+    }
     *verdict = classify(l->command);
     l->findings = verdict->findings;
     l->self->interactive = verdict->interactive &&

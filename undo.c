@@ -667,6 +667,11 @@ int undo(const char *id, int only_lists, int force) {
     flock(store, LOCK_EX); /* one undo at a time */
     signal(SIGXFSZ, SIG_IGN);
     forced = force;
+
+    /* A session in the main worktree keeps what it changed in this one. */
+    if (!stored_calls(workspace_key()).n &&
+        !equal(place.repository, place.workspace))
+        locate(place.cwd, place.repository);
     if (find_log(NULL))
         read_log(find_log(NULL), name_unstored);
 
