@@ -6,7 +6,7 @@
  *   - a read of a file that is not sensitive, and a system call that names no
  *     file or is bound to fail (gate.c);
  *   - calls that are held only to take note of them: mount, ptrace, prctl and
- *     sigaction (gate.c);
+ *     sigaction; and a kill, unless its call left the target unknown (gate.c);
  *   - the wrapped command's first exec, and one that is restarted for masking,
  *     both of which have been decided on (gate.c);
  *   - a shim's or a hook's shell command, where the gate or a shim is about to

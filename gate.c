@@ -104,7 +104,7 @@ static void write_nearby(pid_t pid, const char *text) {
 
 /* The text is NULL for a caller that has been told already. */
 static void refuse(const Syscall *held, const char *text, int kills) {
-    int error = held->kind == EXECS ? EPERM : EACCES;
+    int error = held->kind == EXECS || held->kind == KILLS ? EPERM : EACCES;
     int fd = STDERR_FILENO;
     int is_stopped = 0;
 
@@ -279,7 +279,9 @@ static Outcome put_to_decision(Syscall *held, Request *r) {
 
     decision = decide(r);
     held->question = decision.question;
-    if (decision.process) {
+    if (decision.process && held->kind == KILLS) {
+        release_process(decision.process);
+    } else if (decision.process) {
         track_process(decision.process, held->thread);
         if (decision.process->is_masked && mask_output(held, decision.process))
             return RESTARTED;
@@ -440,6 +442,28 @@ static Outcome handle_exec(Syscall *held) {
         refused[slot].when = milliseconds();
     }
     return outcome;
+}
+
+/* A shell's kill starts no program. Where the call's text left its target
+ * unknown, the system call is judged as that command. In an agent's sandbox,
+ * with process ids of its own, only the session's can be reached. */
+static Outcome handle_kill(Syscall *held) {
+    Request request = request_of(held, OP_RUN);
+    pid_t target = (pid_t)held->argument[AT];
+    const char *ids =
+        strstr(text_in_file(proc_path(held->thread, "/status")), "NSpid:");
+
+    if (!process_behind(held->thread)->children_judged_as_calls ||
+        split(up_to(or_else(ids, ""), "\n"), "\t").n > 2 ||
+        (kill(target, 0) != 0 && errno == ESRCH))
+        return RUN;
+
+    request.command.path = "kill";
+    request.command.session_started = was_started_by_call;
+    request.command.argv =
+        list_of("kill", format("-%d", (int)held->argument[FLAGS]),
+                format("%ld", (long)target), END);
+    return put_to_decision(held, &request);
 }
 
 /* Files. The functions that read a call return -1 if the caller cannot be read.
@@ -653,6 +677,8 @@ static int handle(Syscall *held) {
 
     if (held->kind == EXECS)
         outcome = handle_exec(held);
+    else if (held->kind == KILLS)
+        outcome = handle_kill(held);
     else if (held->kind == REMOUNTS)
         mounts_differ = 1;
     else if (held->kind == HIDES)

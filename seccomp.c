@@ -108,7 +108,7 @@ static const HeldSyscall syscalls[] = {
     {"ftruncate",   { 77,   93,   46,  93}, SHORTENS,  {AT, LENGTH}},
     {"ftruncate64", {NONE, 194, NONE, 194}, SHORTENS,  {AT}},
     {"fallocate",   {285,  324,   47, 352}, SHORTENS,  {AT, FLAGS}},
-{"unlinkat",    {263,  301,   35, 328}, REMOVES,   {AT, PATH}},
+    {"unlinkat",    {263,  301,   35, 328}, REMOVES,   {AT, PATH}},
     {"unlink",      { 87,   10, NONE,  10}, REMOVES,   {PATH}},
     {"rmdir",       { 84,   40, NONE,  40}, REMOVES,   {PATH}},
     {"rename",      { 82,   38, NONE,  38}, RENAMES,   {OLD_PATH, PATH}},
@@ -134,6 +134,7 @@ static const HeldSyscall syscalls[] = {
     {"umount2",     {166,   52,   39,  52}, REMOUNTS,  {UNUSED}},
     {"setns",       {308,  346,  268, 375}, REMOUNTS,  {UNUSED}},
 
+    {"kill",        { 62,   37,  129,  37}, KILLS,     {AT, FLAGS}},
     {"ptrace",      {101,   26,  117,  26}, TRACES,    {FLAGS, AT}},
     {"prctl",       {157,  172,  167, 172}, HIDES,     {FLAGS}},
     {"rt_sigaction", {13,  174,  134, 174}, SETS_HANDLER, {FLAGS, STRUCTURE}}};
@@ -213,6 +214,10 @@ static void add_call(Filter *filter, const HeldSyscall *held, Watch watch) {
             give_if(filter, BPF_JEQ, PTRACE_ATTACH, SECCOMP_RET_USER_NOTIF);
             give_unless(filter, BPF_JEQ, PTRACE_SEIZE, SECCOMP_RET_ALLOW);
         }
+        if (held->kind == KILLS) {
+            give_if(filter, BPF_JEQ, SIGTERM, SECCOMP_RET_USER_NOTIF);
+            give_unless(filter, BPF_JEQ, SIGKILL, SECCOMP_RET_ALLOW);
+        }
         if (held->kind == SETS_HANDLER)
             give_unless(filter, BPF_JEQ, SIGCHLD, SECCOMP_RET_ALLOW);
         if (held->kind == SHORTENS) /* to reserve room loses nothing */
@@ -227,6 +232,8 @@ static void add_call(Filter *filter, const HeldSyscall *held, Watch watch) {
 }
 
 static int is_wanted(SyscallKind kind, Watch watch) {
+    if (kind == KILLS)
+        return watch == WATCH_ALL;
     return watch != WATCH_OFF || kind == EXECS || kind == REMOUNTS ||
            kind == HIDES || kind == TRACES;
 }

@@ -429,6 +429,7 @@ typedef enum {
     SYMLINKS,
     MAKES_DIR,
     SETS_HANDLER, /* for SIGCHLD */
+    KILLS,        /* with SIGTERM or SIGKILL */
     BYPASSES,     /* it reaches files without a call that names them */
     REMOUNTS,     /* it changes what paths mean */
     TRACES,       /* a debugger attaches */
