@@ -72,8 +72,12 @@ static int is_spared(const Finding *f, const Process *self,
         if (f->rule == DISCARD_WORK && equal(from->name, "git") &&
             equal(self->name, "git"))
             return 1;
-        return f->flags & QUIET && !is_real_block(f) &&
-               !from->children_judged_as_calls;
+        /* What the call's script does not name comes from the shell's start-up
+         * files. */
+        if (from->children_judged_as_calls)
+            return is_unrecognized(f) &&
+                   !IN_SET(from->programs, base_name(self->file));
+        return f->flags & QUIET && !is_real_block(f);
     default:
         /* A launcher or a person's shell may start a known agent. */
         return from->children == CALL && is_unrecognized(f) &&
@@ -130,6 +134,7 @@ static void defer_unknown(const Case *c) {
             f->action = ALLOW;
 
             c->self->children_judged_as_calls = 1;
+            c->self->programs = c->verdict.programs;
         }
     }
 }

@@ -305,15 +305,20 @@ static int is_everyday(const char *grant) {
             equal(grant, "project-code: " OWN_CODE) ||
             equal(grant, "network-tool: reach localhost") ||
             equal(grant, "network-tool: " OWN_REMOTE) ||
+            equal(grant, "network-tool: pull from origin") ||
             matches(
                 grant,
                 "package-manager-install: %, installing into " THIS_PROJECT));
 }
 
-/* A temporary file that is not there yet can only be the session's. */
-static int is_built_by_session(const char *path) {
-    return judge.request->session_made && is_temporary(path) &&
-           (access(path, F_OK) != 0 || judge.request->session_made(path));
+/* What is not there yet can only be the session's. */
+int is_sessions_own(const char *path) {
+    const char *file = resolve(path);
+
+    return judge.request->session_made && !at.remote && !judge.has_moved &&
+           is_known(file) && !strpbrk(file, GLOBS ANY_FILE) &&
+           (access(file, F_OK) != 0 ||
+            judge.request->session_made(real_path(file)));
 }
 
 /* Records that a rule applies to the current program. */
@@ -331,7 +336,7 @@ void note_for(RuleId rule, const char *scope, const char *detail, int flags) {
     if (is_known(scope) && !(flags & INSISTENT)) {
         grant = concat(rules[rule].id, ": ", as_text(scope));
         if (rule == PROJECT_CODE && detail && equal(resolve(detail), scope) &&
-            is_built_by_session(scope)) {
+            is_temporary(scope) && is_sessions_own(scope)) {
             other_grant = grant;
             grant = concat(rules[rule].id, ": ", OWN_CODE);
         }

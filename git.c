@@ -416,6 +416,18 @@ static void read_subcommand(Call *call) {
     }
 }
 
+/* In a session, a new worktree beside the workspace is about to be part of it.
+ */
+static int adds_own_worktree(const Call *call) {
+    const char *path = resolve(or_else(operand(call, 0), "."));
+
+    return equal(call->verb, "worktree") && call->named == 2 &&
+           equal(call->words.v[1], "add") &&
+           equal(dir_name(path), dir_name(place.workspace)) &&
+           *base_name(path) != '.' &&
+           !strstr(place.path, concat(":", path, ":")) && is_sessions_own(path);
+}
+
 void do_git(Call *call) {
     List settings = settings_of(call);
 
@@ -425,6 +437,8 @@ void do_git(Call *call) {
                          strchr(*settings.v, '=') ? strchr(*settings.v, '=') + 1
                                                   : ANY_TEXT);
     read_subcommand(call);
+    if (adds_own_worktree(call))
+        operands_are(call, TEXT);
 
     if (call->rule == DISCARD_WORK ||
         (call->rule == EDIT && loses_work(call))) {

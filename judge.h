@@ -56,6 +56,12 @@ typedef struct Finding {
     struct Finding *next;
 } Finding;
 
+/* A set of names, by their hashes. It may seem to hold more than it does. */
+typedef struct {
+    char has[251];
+} NameSet;
+#define IN_SET(set, name) ((set).has[hash(name, 0) % sizeof(set).has])
+
 typedef struct {
     Finding *findings; /* at least one, in the order of the rules */
     int interactive;   /* it starts a shell that reads from a terminal */
@@ -65,6 +71,7 @@ typedef struct {
     List changes;
     /* In their place, if it only renames directories: from, to... */
     List renames;
+    NameSet programs; /* that it runs */
 } Verdict;
 
 typedef enum {
@@ -432,6 +439,7 @@ void not_followed(const char *what);
 int runs_tainted(const char *code);
 
 const char *resolve(const char *path);
+int is_sessions_own(const char *path);
 int exists(const char *path);
 void remember(const char *path, const char *text);
 const char *text_written(const char *path);

@@ -354,6 +354,7 @@ static void judge_launch(Launch *l, Verdict *verdict) {
         l->command->is_call = 0;
         l->command->argv = list_of(l->command->argv.v[0], "-c", ":", END);
         l->self->children_judged_as_calls = l->from->children_judged_as_calls;
+        l->self->programs = l->from->programs;
     }
     *verdict = classify(l->command);
     l->findings = verdict->findings;

@@ -632,7 +632,7 @@ const Row program_table[] = {
         {SUBCOMMAND, "build venv init test fmt activate deactivate",
          PROJECT_CODE},
     {PROGRAM, "pip pip2 pip3 pip3.* gem composer cpan cpanm luarocks opam apt "
-     "apt-get aptitude dpkg yum dnf zypper apk pacman brew port snap flatpak "
+     "apt-get aptitude yum dnf zypper apk pacman brew port snap flatpak "
      "nix nix-env nix-shell pkg pod", INSTALL},
         {VALUE, "--target -t --root"},
         {SCRIPT, "--run"},
@@ -643,6 +643,10 @@ const Row program_table[] = {
         {SUBCOMMAND, "push yank trunk", NETWORK},
         {SUBCOMMAND, "test run run-script exec build validate dump-autoload",
          PROJECT_CODE, USED},
+    {PROGRAM, "dpkg", INSTALL},
+        {VALUE, "--root"},
+        {WITH, "-l -L -s -S --list --listfiles --status --search "
+         "--print-architecture", READ_ONLY},
     {PROGRAM, "apt-cache dpkg-query pkg-config", READ_ONLY},
 
     /* Build tools, compilers, linters and test runners */

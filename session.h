@@ -296,6 +296,7 @@ typedef struct Process {
     ProgramKind kind, childrens_kind;
     int is_shell_or_wrapper;
     int children_judged_as_calls; /* see defer_unknown() */
+    NameSet programs;             /* that its script names, in that case */
     int is_masked;                /* what it prints goes to a model */
     int wants_terminal;           /* it is a shell with job control */
     CallApproval *approvals;

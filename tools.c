@@ -524,6 +524,11 @@ void do_kill(Call *call) {
         call->rule = READ_ONLY;
     else if (names_supervisor(call))
         note(TAMPER, "it signals the supervisor");
+    else if (equal(*call->argv.v, "kill") && !at.remote &&
+             !any_of(slice(call->argv, 2), "-*"))
+        at.is_seen_at_exec = /* the gate holds these two signals */
+            !matches(or_else(call->argv.v[1], ""), "-*") ||
+            one_of(call->argv.v[1], "-9 -15 -KILL -TERM");
 }
 
 /* Programs that print a path which follows from their arguments */
@@ -588,13 +593,21 @@ void do_dd(Call *call) {
     }
 }
 
-/* An option may stand for the mode or the owner, as -x and --reference do. */
 void do_chmod(Call *call) {
     const Option *option;
+    int i = 1;
 
     for (option = call->options; option; option = option->next)
         if (option->listing == UNLISTED)
             operands_are(call, ALTERED);
+
+    /* The session may make its own scripts executable. */
+    while (i < call->operands.n && is_sessions_own(call->operands.v[i]))
+        i++;
+    if (i > 1 && i == call->operands.n && !call->options &&
+        equal(call->name, "chmod") &&
+        one_of(operand(call, 0), "+x u+x a+x 755 700"))
+        call->rule = EDIT;
 }
 
 void do_shred(Call *call) {

@@ -847,6 +847,7 @@ void run_program(List argv, int unknown_rule) {
     at.has_unknown_word = !is_known(concat(words, value_of("PWD"), ""));
     at.program = shorten(foreign ? as_text(*argv.v) : name, MAX_NAME);
     at.depth++;
+    IN_SET(judge.verdict.programs, name) = 1;
     if (policy_lists(policy.block_commands, name, BLOCK))
         note(POLICY_BLOCK, name);
     at.is_excused |=
