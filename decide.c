@@ -240,7 +240,7 @@ static void examine_command(Case *c) {
     c->command.session_made = session.watches_changes ? is_new_tree : NULL;
     c->self = identify(&c->command, c->request->from, &c->verdict);
     if (c->self->is_masked)
-        refresh_secret_values();
+        learn_secret_values();
     if (c->self->origin == CALL && script_in(&c->command))
         ask_about_mark(c);
     defer_unknown(c);

@@ -146,7 +146,7 @@ static void give_empty_file(const Syscall *held, const Request *r) {
     struct stat info = {0};
     int theirs = -1;
 
-    if (equal(r->from->name, "git"))
+    if (r->path && equal(r->from->name, "git"))
         stat(r->path, &info);
     if (ftruncate(fd, info.st_size) == 0)
         theirs = give_descriptor(held, fd, -1);
@@ -229,7 +229,7 @@ static int mask_output(const Syscall *held, Process *process) {
     relay = open_relay(fds);
     relay->call_id = process->id;
     relay->pid = held->thread;
-    relay->refresh = refresh_secret_values;
+    relay->refresh = learn_secret_values;
     relay->on_drained = finish_relay;
 
     if (!is_restarted) {

@@ -290,7 +290,8 @@ static void tidy(Settings *settings, const Tree *map, const char *key) {
 
     text = copy_n(entry->start, entry->end - entry->start);
     if ((strstr(text, OWN_COLON) ||
-         (is_for_masking(key) && !strstr(settings->bytes, OWN_COLON))) &&
+         (is_for_masking(key) &&
+          !strstr(or_else(settings->bytes, ""), OWN_COLON))) &&
         !strchr(text, '/'))
         settings->text = json_remove(settings->text, map, entry);
 }

@@ -42,6 +42,7 @@
 #define LONG_START 6
 
 #define MAX_DRAIN_MS 5000 /* that a call's exit waits for its output */
+#define REFRESH_CREDIT_MS 2000
 #define BLOCK_SIZE 65536
 
 /* A shorter word that begins so is an ordinary name. */
@@ -606,18 +607,6 @@ int learn_secret_values(void) {
     return known.count;
 }
 
-/* For each block that is printed, so it takes at most a tenth of the time. */
-void refresh_secret_values(void) {
-    static unsigned long latest, cost;
-    unsigned long now = milliseconds();
-
-    if (now - latest > 10 * cost) {
-        learn_secret_values();
-        latest = milliseconds();
-        cost = latest - now;
-    }
-}
-
 /* The first mark of a known value in the text, or NULL. */
 const char *known_mark_in(const char *text) {
     int i;
@@ -771,7 +760,7 @@ static size_t mask_bytes(const char *text, size_t len, int is_last, Buf *out,
             shared >= strlen("sk-") ? value_at(text + at, len - at) : NULL;
         const char *name = value ? name_of_value(value) : "";
         const char *end = text + at;
-        size_t found = *name ? strlen(value) : 0;
+        size_t found = value && *name ? strlen(value) : 0;
 
         if (value && !*name && !is_inside_word(text, at))
             found = unlearnt_length(text + at, &end);
@@ -887,7 +876,9 @@ static void follow_terminal(Stream *stream) {
     struct winsize size;
 
     if (tcgetattr(stream->from, &now) == 0 &&
-        memcmp(&now, &stream->settings, sizeof now) != 0 &&
+        (now.c_iflag != stream->settings.c_iflag ||
+         now.c_lflag != stream->settings.c_lflag ||
+         memcmp(now.c_cc, stream->settings.c_cc, sizeof now.c_cc) != 0) &&
         tcgetattr(stream->to, &first) == 0) {
         stream->settings = now;
         now.c_oflag = first.c_oflag;
@@ -1017,6 +1008,20 @@ static void pass_on(Relay *relay, Stream *stream, const char *text, size_t len,
                          stream->out_len);
 }
 
+/* A file may have changed just before its value is printed, so the values are
+ * refreshed for each read. In the long run that gets a tenth of the time, and a
+ * flood of output gets no more. */
+static void refresh_within_budget(const Relay *relay, int is_flood) {
+    static unsigned long paid_until;
+    unsigned long start = milliseconds();
+
+    if (paid_until >= start + (is_flood ? 0 : REFRESH_CREDIT_MS))
+        return;
+    relay->refresh();
+    paid_until = (paid_until > start ? paid_until : start) +
+                 10 * (milliseconds() - start);
+}
+
 /* Does what can be done now. Returns whether all that the call has printed so
  * far has been passed on. */
 static int pump(Relay *relay, Stream *stream) {
@@ -1050,7 +1055,7 @@ static int pump(Relay *relay, Stream *stream) {
         size_t len = stream->held_len + (got > 0 ? got : 0);
 
         text[len] = '\0';
-        relay->refresh();
+        refresh_within_budget(relay, got > PIPE_BUF);
         pass_on(relay, stream, text, len, got <= 0);
         write_stream(stream);
         got = 1;

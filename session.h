@@ -74,7 +74,7 @@ typedef struct Relay {
         restarted;  /* the path argument of an exec that is made again */
     int is_exiting; /* the call has printed all that it will */
     unsigned long exit_time;
-    void (*refresh)(void); /* the values, before each use */
+    int (*refresh)(void); /* the values, before each use */
     void (*on_drained)(struct Relay *relay);
     struct Relay *next;
 } Relay;
@@ -87,7 +87,7 @@ const char *name_of_value(const char *value);
 List names_defined_in(const char *path);
 void add_secret_source(const char *path);
 int learn_secret_values(void);
-void refresh_secret_values(void);
+
 const char *known_mark_in(const char *text);
 const char *masked(const char *text, List *names);
 const char *without_secrets(const char *text);
@@ -546,7 +546,7 @@ int is_session_open(const char *session_dir);
 int is_inside_session(void);
 const char *make_shims(const char *session_dir);
 Decision ask_about_tool(const Request *request, const Agent *agent);
-void fetch_secret_values(void);
+int fetch_secret_values(void);
 void report_masked(List names);
 int run_and_report(const char *path, List argv);
 const char *shim_file(const char *started_as);

@@ -16,7 +16,6 @@
 #define TOKEN_VARIABLE "AQ_STANDING"
 
 #define MAX_REPLY 6000
-#define FETCH_MS 3        /* between two requests for new values */
 #define MAX_WAIT_MS 10000 /* for a free channel */
 
 /* They count the programs that $SHELL runs on the way to the one they debug. */
@@ -184,7 +183,7 @@ static List values_from(int first) {
     size_t size = 0;
     int i;
 
-    refresh_secret_values();
+    learn_secret_values();
     for (i = first; i >= 0 && i < secret_values.n && size < MAX_REPLY; i++) {
         push(&values, secret_values.v[i]);
         push(&values, name_of_value(secret_values.v[i]));
@@ -363,12 +362,9 @@ Decision ask_about_tool(const Request *request, const Agent *agent) {
 }
 
 /* Those that the supervisor has learnt since the last time. */
-void fetch_secret_values(void) {
-    static unsigned long latest;
+int fetch_secret_values(void) {
     List reply;
 
-    if (milliseconds() - latest < FETCH_MS)
-        return;
     do {
         int i;
 
@@ -377,7 +373,7 @@ void fetch_secret_values(void) {
         for (i = ASKER + 1; i + 1 < reply.n; i += 2)
             add_secret_value(reply.v[i], reply.v[i + 1]);
     } while (reply.n > ASKER + 1);
-    latest = milliseconds();
+    return secret_values.n;
 }
 
 void report_masked(List names) {
@@ -544,7 +540,7 @@ static void start_masking(void) {
 
     relay = open_relay(fds);
     relay->refresh =
-        session.hook_only ? refresh_secret_values : fetch_secret_values;
+        session.hook_only ? learn_secret_values : fetch_secret_values;
     relay->on_drained = report_relay;
     for (i = 0; i < 2; i++)
         close_after(relay->ends[i], dup2(relay->ends[i], STDOUT_FILENO + i));

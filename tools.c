@@ -890,9 +890,11 @@ static void add_action(Call *call, const char *action, List *words,
 static List starting_points(List *words) {
     List starts = {0};
 
-    while (words->n &&
-           one_of(*words->v, "-H -L -P -E -X -x -s -d -f -D -O* --"))
-        if (equal(shift(words), "-D"))
+    while (
+        words->n &&
+        one_of(*words->v, "-H -L -P -E -X -x -s -d -f -D -O* -- -S -regextype"))
+        if (one_of(shift(words),
+                   "-D -S -regextype")) /* the last two as bfs has them */
             shift(words);
     while (words->n && !one_of(*words->v, "-* ( !"))
         push(&starts, shift(words));
