@@ -17,7 +17,7 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyz" CAPITALS
 #define BASE64 LETTERS "0123456789+/="
 #define URL_PUNCTUATION " \"#$&+,/:;<=>?@[\\]^`{|}"
-#define FILTER_BITS 20
+#define FILTER_BITS 18
 
 /* What stands in for a secret in a template, or says where one is. */
 #define PLACEHOLDERS                                                           \
@@ -80,8 +80,9 @@ static struct {
     const char **sorted;
     int sorted_count, count; /* the second without other spellings */
     Table seen;              /* the hashes of those, and of examples */
-    unsigned char
-        starts[1L << (FILTER_BITS - 3)]; /* a bit for a hash of four bytes */
+    /* By a hash of a value's first four bytes, a bit for that of the next four.
+     */
+    unsigned char starts[1L << FILTER_BITS];
 } known;
 
 static Relay *relays;
@@ -286,16 +287,17 @@ int has_literal_secret(const char *text) {
 
 /* Learning values */
 
-static unsigned long filter_bit(unsigned long four_bytes) {
-    return (four_bytes * 2654435761UL & 0xffffffffUL) >> (32 - FILTER_BITS);
+static size_t filter_slot(const char *four_bytes) {
+    uint32_t word;
+
+    memcpy(&word, four_bytes, sizeof word);
+    return (uint32_t)(word * 2654435761U) >> (32 - FILTER_BITS);
 }
 
 /* As it is, with no question of whether it is a secret. */
 void add_secret_value(const char *value, const char *name) {
-    const unsigned char *bytes = (const unsigned char *)value;
-    unsigned long start =
-        (unsigned long)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8;
-    unsigned fourth;
+    char start[4];
+    int fourth;
 
     if (table_get(&known.seen, hash(value, 0)))
         return;
@@ -303,10 +305,13 @@ void add_secret_value(const char *value, const char *name) {
     keep_item(&secret_values, concat(value, " ", name));
     ((char *)secret_values.v[secret_values.n - 1])[strlen(value)] = '\0';
 
-    for (fourth = bytes[3]; fourth <= (bytes[3] ? bytes[3] : UCHAR_MAX);
-         fourth++)
-        known.starts[filter_bit(start | fourth) / 8] |=
-            1 << filter_bit(start | fourth) % 8;
+    memcpy(start, value, sizeof start);
+    known.starts[filter_slot(start)] |=
+        strlen(value) < 8 ? UCHAR_MAX : 1 << filter_slot(value + 4) % 8;
+    for (fourth = 0; !value[3] && fourth <= UCHAR_MAX; fourth++) {
+        start[3] = (char)fourth;
+        known.starts[filter_slot(start)] = UCHAR_MAX;
+    }
 }
 
 const char *name_of_value(const char *value) {
@@ -721,14 +726,10 @@ static int is_inside_word(const char *text, size_t at) {
 /* The first place from here on at which a value may begin. Near the end, any
  * may. */
 static size_t skip_plain(const char *text, size_t at, size_t len) {
-    const unsigned char *bytes = (const unsigned char *)text;
+    for (; at + 8 <= len; at++) {
+        unsigned bits = known.starts[filter_slot(text + at)];
 
-    for (; at + 4 <= len; at++) {
-        const unsigned char *b = bytes + at;
-        unsigned long bit = filter_bit((unsigned long)b[0] << 24 | b[1] << 16 |
-                                       b[2] << 8 | b[3]);
-
-        if (known.starts[bit / 8] & 1 << bit % 8)
+        if (bits && bits & 1 << filter_slot(text + at + 4) % 8)
             break;
     }
     return at;
@@ -977,12 +978,16 @@ static void write_stream(Stream *stream) {
 /* Masks the text, which is what was held and what has come since. What was held
  * for too long is shown, but stays held: if the rest of a value does follow,
  * that is still masked. */
-static void pass_on(Relay *relay, Stream *stream, const char *text, size_t len,
-                    int shows_all) {
+static void pass_on(Relay *relay, Stream *stream, size_t len, int shows_all) {
+    const char *text = stream->held;
+    size_t taken, plain_len, skip = 0;
     Buf out = {0};
-    size_t taken = mask_bytes(text, len, stream->from < 0, &out, &relay->names);
-    size_t plain_len = out.len;
-    size_t skip = 0;
+
+    /* Fresh memory for each block would cost more than the search. */
+    out.cap = len + BLOCK_SIZE;
+    out.s = stream->out = keep(stream->out, out.cap);
+    taken = mask_bytes(text, len, stream->from < 0, &out, &relay->names);
+    plain_len = out.len;
 
     if (shows_all)
         mask_bytes(text + taken, len - taken, 1, &out, &relay->names);
@@ -998,14 +1003,13 @@ static void pass_on(Relay *relay, Stream *stream, const char *text, size_t len,
                     : stream->shown > taken ? stream->shown - taken
                                             : 0;
     stream->held_len = len - taken;
-    stream->held = memcpy(keep(stream->held, stream->held_len + 1),
-                          text + taken, stream->held_len);
+    memmove(stream->held, text + taken, stream->held_len);
     stream->held_since = milliseconds();
 
-    stream->written = 0;
-    stream->out_len = out.len - skip;
-    stream->out = memcpy(keep(stream->out, stream->out_len + 1), out.s + skip,
-                         stream->out_len);
+    if (out.s != stream->out) /* it has outgrown that room */
+        stream->out = memcpy(keep(stream->out, out.len), out.s, out.len);
+    stream->written = skip;
+    stream->out_len = out.len;
 }
 
 /* A file may have changed just before its value is printed, so the values are
@@ -1029,7 +1033,6 @@ static int pump(Relay *relay, Stream *stream) {
     unsigned long patience =
         stream->held_len < LONG_START ? HOLD_SHORT_START : HOLD_LONG_START;
     ssize_t got = 0;
-    char *text;
 
     write_stream(stream);
     if (stream->written < stream->out_len)
@@ -1041,10 +1044,8 @@ static int pump(Relay *relay, Stream *stream) {
 
     if (stream->is_terminal)
         follow_terminal(stream);
-    text = reserve(stream->held_len + BLOCK_SIZE + 1);
-    if (stream->held_len)
-        memcpy(text, stream->held, stream->held_len);
-    got = read(stream->from, text + stream->held_len, BLOCK_SIZE);
+    stream->held = keep(stream->held, stream->held_len + BLOCK_SIZE + 1);
+    got = read(stream->from, stream->held + stream->held_len, BLOCK_SIZE);
     if (got == 0 || (got < 0 && errno != EAGAIN)) /* a terminal ends with EIO */
         stream->from = close_after(stream->from, -1);
 
@@ -1054,9 +1055,9 @@ static int pump(Relay *relay, Stream *stream) {
           milliseconds() - stream->held_since >= patience))) {
         size_t len = stream->held_len + (got > 0 ? got : 0);
 
-        text[len] = '\0';
+        stream->held[len] = '\0';
         refresh_within_budget(relay, got > PIPE_BUF);
-        pass_on(relay, stream, text, len, got <= 0);
+        pass_on(relay, stream, len, got <= 0);
         write_stream(stream);
         got = 1;
     }
