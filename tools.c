@@ -1133,7 +1133,9 @@ static const char *read_sed_command(Call *call, const char *p) {
         add_effect(call, INLINE, line);
         add_effect(call, GUESSED, line);
     } else if (strchr("rRwW", command)) {
-        add_effect(call, tolower(command) == 'r' ? SHOWN : WRITTEN, line);
+        add_effect(call,
+                   tolower((unsigned char)command) == 'r' ? SHOWN : WRITTEN,
+                   line);
     }
     return p + strlen(line);
 }
