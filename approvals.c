@@ -53,6 +53,8 @@ int is_everyday_work(const Verdict *verdict) {
 
 /* A text with a secret in it is stored as a hash and the rest of the text. */
 const char *storable(const char *text) {
+    if (strlen(text) > MIB) /* too long to search */
+        return concat("#", sha256(text), "");
     if (*text == '#' || equal(text, without_secrets(text)))
         return text;
     return format("#%.32s %s", sha256(text), without_secrets(text));

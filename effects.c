@@ -161,7 +161,8 @@ int within_limits(void) {
     judge.last_work = work_done;
     return !exceeds(spent->commands > 100000, "100,000 commands") &&
            !exceeds(spent->bytes > MIB, "1 MiB") &&
-           !exceeds(spent->work > (most ? most : MAX_WORK),
+           !exceeds(spent->work > (most ? most : MAX_WORK) ||
+                        arena_mark().total > MAX_MEMORY,
                     "work for one judgement");
 }
 

@@ -35,72 +35,7 @@ static int waiting_count;
 static int system_has_changed;
 
 /* Refusing. The explanation goes to the caller's standard error, which is where
- * its agent looks. Nothing here waits for a reader. */
-
-static long flags_of(pid_t thread, int fd) {
-    return proc_number(thread, concat("/fdinfo/", decimal(fd), ""), "flags", 8);
-}
-
-static ino_t stderr_inode(pid_t thread) {
-    struct stat info;
-
-    return stat(proc_path(thread, "/fd/2"), &info) == 0 ? info.st_ino : 0;
-}
-
-/* Whether it was closed, or its number has since gone to a file of data. Node
- * marks the one that it was given close-on-exec. */
-static int has_no_stderr(pid_t thread, long flags) {
-    if (flags < 0)
-        return errno == ENOENT;
-    return (flags & O_ACCMODE) == O_RDONLY ||
-           (flags & O_CLOEXEC &&
-            stderr_inode(thread) != process_behind(thread)->stderr_inode &&
-            process_behind(thread)->stderr_inode);
-}
-
-/* Closes the descriptor. Returns whether there was one. If it is full, only the
- * log has the refusal. */
-static int write_now(int fd, const char *text) {
-    size_t len = strnlen(text, PIPE_BUF);
-
-    if (fd < 0)
-        return 0;
-    if (send(fd, text, len, MSG_DONTWAIT) < 0 && errno == ENOTSOCK &&
-        is_ready(fd, POLLOUT, 0))
-        write_all(fd, text, len);
-    return close_after(fd, 1);
-}
-
-/* A pipe or a terminal can be opened anew. A file can too, but unless the
- * caller appends, it would then write over our words from its own offset. */
-static int write_to_stderr(pid_t thread, const char *text,
-                           int even_if_overwritten) {
-    long flags = flags_of(thread, STDERR_FILENO);
-    const char *link = proc_path(thread, "/fd/2");
-    struct stat info;
-
-    if (has_no_stderr(thread, flags))
-        return 1;
-    if (stat(link, &info) == 0 &&
-        (!S_ISREG(info.st_mode) || flags & O_APPEND || even_if_overwritten) &&
-        write_now(open(link, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY),
-                  text))
-        return 1;
-    return write_now(take_descriptor(thread, STDERR_FILENO), text);
-}
-
-/* A hidden process mostly shares its standard error with those above it, of
- * which the last is `aq run` itself. */
-static void write_nearby(pid_t pid, const char *text) {
-    pid_t last = getppid();
-
-    while (pid > 1 && !write_to_stderr(pid, text, 0) &&
-           !write_to_stderr(pid, text, 1) && pid != last) {
-        pid = (pid_t)proc_number(pid, "/status", "PPid", 10);
-        if (pid == session.supervisor)
-            pid = last;
-    }
-}
+ * its agent looks. */
 
 /* The text is NULL for a caller that has been told already. */
 static void refuse(const Syscall *held, const char *text, int kills) {
@@ -172,20 +107,6 @@ void take_traced_stop(pid_t pid, int status) {
         await_drain(find_relay(pid));
     else
         resume_traced(pid, status, is_exiting);
-}
-
-/* A pipe or a terminal that is opened anew need not block. A file must share
- * its offset, unless it is appended to. */
-static int copy_of_output(pid_t thread, int fd) {
-    const char *link = proc_path(thread, concat("/fd/", decimal(fd), ""));
-    struct stat info;
-    int copy = -1;
-
-    if (stat(link, &info) == 0 &&
-        (!S_ISREG(info.st_mode) || flags_of(thread, fd) & O_APPEND))
-        copy =
-            open(link, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    return copy >= 0 ? copy : take_descriptor(thread, fd);
 }
 
 static void swap_output(const Syscall *held, Relay *relay) {

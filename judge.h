@@ -210,6 +210,7 @@ const char *sh_literal_word(const char *text, const char **rest);
 #define COMMAND_IN_INDEX "*[*$(*]* *[*`*]*" /* which arithmetic would run */
 #define TRACING "-x"         /* the variable that holds that option */
 #define MAX_WORK (512 * MIB) /* enough for 100,000 ordinary commands */
+#define MAX_MEMORY (320 * MIB)
 #define BLANKS " \t\n"
 #define DIGITS "0123456789"
 #define STREAMS                                                                \

@@ -15,7 +15,7 @@
 /* Most runs never outgrow the first chunk, and so never call malloc. Each later
  * chunk begins with the address of the one before. */
 static double first_chunk[CHUNK_SIZE / sizeof(double) + 1];
-static Mark arena = {first_chunk, 0, CHUNK_SIZE};
+static Mark arena = {first_chunk, 0, CHUNK_SIZE, 0};
 
 unsigned long work_done;
 
@@ -45,6 +45,7 @@ static void add_chunk(size_t needed) {
 
     arena.used = ALIGNMENT;
     arena.size = arena.used + needed + CHUNK_SIZE;
+    arena.total += arena.size;
     arena.chunk = keep(NULL, arena.size);
     memcpy(arena.chunk, &previous, sizeof previous);
 }

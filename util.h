@@ -58,6 +58,7 @@
 typedef struct {
     void *chunk;
     size_t used, size;
+    size_t total; /* of all chunks but the first */
 } Mark;
 
 void *alloc(size_t size); /* cleared */
