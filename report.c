@@ -40,7 +40,7 @@ static const char *const titles[] = {
 static const char limitations[] =
     "\n## Limitations\n\n"
     "This is a safety belt, not a sandbox. The network is not watched, and without the watch\n"
-    "this lists only the files that commands named. See LIMITS in agent-quarantine(7).\n";
+    "this lists only the files that commands named. See LIMITATIONS in agent-quarantine(7).\n";
 
 /* One of the agent's calls, in the timeline. */
 typedef struct {
