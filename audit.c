@@ -128,7 +128,7 @@ const char *explain(const Summary *summary, const char *headline,
 
 /* Events */
 
-const char *event_line(const char *type, const Buf *members) {
+static const char *event_line(const char *type, const Buf *members) {
     return format(
         "{\"type\":\"%s\",\"session_id\":\"%s\",\"timestamp\":\"%s\"%s%s}\n",
         type, session.id, timestamp_of(time(NULL)), members->len ? "," : "",

@@ -10,7 +10,6 @@
 
 #define PAGE 4096 /* or a part of one, on machines whose pages are larger */
 #define MAX_ARGUMENT_BYTES (8 * MIB) /* more than the kernel would take */
-#define MAX_LINKS 40                 /* as in Linux */
 #define SELF "/proc/self"
 
 /* A process id comes round again only after all the others, which takes much
@@ -137,7 +136,7 @@ void receive_descriptors(int socket, int *fds, int count) {
 }
 
 /* A copy of its descriptor. Containers forbid this by default. */
-int take_descriptor(pid_t thread, int fd) {
+static int take_descriptor(pid_t thread, int fd) {
     int pidfd = (int)syscall(NR_PIDFD_OPEN, (long)process_id(thread), 0L);
 
     return close_after(pidfd,
@@ -371,11 +370,6 @@ static const char *own_link(const Root *root, const char *name, int is_last) {
     if (one_of(name, "/exe /root"))
         return read_link(AT_FDCWD, proc_path(root->thread, name));
     return NULL;
-}
-
-static void drop_last_name(Buf *walked) {
-    walked->len = strrchr(walked->s, '/') - walked->s;
-    walked->s[walked->len] = '\0';
 }
 
 static void start_at(Buf *walked, const char *dir) {

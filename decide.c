@@ -132,7 +132,6 @@ static void defer_unknown(const Case *c) {
     for (f = c->verdict.findings; f; f = f->next) {
         if (f->action == ASK && f->flags & UNKNOWN_YET) {
             f->action = ALLOW;
-
             c->self->children_judged_as_calls = 1;
             c->self->programs = c->verdict.programs;
         }
@@ -357,10 +356,11 @@ static int undo_covers(const Case *c) {
     const Finding *f;
 
     for (f = c->verdict.findings; f && policy.undo; f = f->next) {
-        const char *path = target_path(f);
+        const char *path;
 
         if (f->action == ALLOW || !(LOSSES & BIT(f->rule)))
             continue;
+        path = target_path(f);
         if (f->rule == DISCARD_WORK ? !c->verdict.changes.n
                                     : !path || !is_worth_saving(path))
             return 0;

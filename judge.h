@@ -37,8 +37,7 @@ enum {
     /* It asks only for want of what the gate will see when each program starts:
      * an argument, or the course of a function. */
     UNKNOWN_YET = 64,
-    EVERYDAY = 128, /* the answer e covers it */
-    SPARED = 1024   /* set above the judge: its origin allowed it */
+    EVERYDAY = 128 /* the answer e covers it */
 };
 
 /* One rule that applies, and to what. */

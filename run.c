@@ -264,9 +264,10 @@ static void warn_of_shims(void) {
 }
 
 /* Forks the wrapped command's process, which waits, and puts a backend in
- * parent of it. */
+ * front of it. */
 static void set_up_session(void) {
     Backend backend;
+    int values;
 
     wrapped.pid = fork_with_socket(&wrapped.socket);
     if (wrapped.pid == 0)
@@ -310,9 +311,10 @@ static void set_up_session(void) {
     say(format("guarding with %s; log: %s", backend.words, session.log));
     if (!session.gated)
         warn_of_shims();
-    if (learn_secret_values() > MAX_SECRET_VALUES)
+    values = learn_secret_values();
+    if (values > MAX_SECRET_VALUES)
         say(format("only the first %d of %d secret values are masked",
-                   MAX_SECRET_VALUES, learn_secret_values()));
+                   MAX_SECRET_VALUES, values));
 }
 
 /* Lets go of all that was inherited. Our own descriptors are the ones marked

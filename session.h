@@ -141,7 +141,6 @@ const char *both_ends(const char *text, size_t limit);
 const char *workspace_key(void);
 const char *spare_log_directory(void);
 int open_log(const char *dir, const char *hex);
-const char *event_line(const char *type, const Buf *members);
 const char *decision_lines(const char *type, Buf members, const char *command,
                            Resolution resolution, List grants);
 int log_lines(const char *lines);
@@ -497,7 +496,6 @@ long proc_number(pid_t pid, const char *file, const char *name, int base);
 pid_t process_id(pid_t thread);
 int send_descriptor(int socket, int fd);
 void receive_descriptors(int socket, int *fds, int count);
-int take_descriptor(pid_t thread, int fd);
 const char *caller_file(pid_t thread, int fd);
 void look_before_hiding(pid_t thread);
 const char *caller_directory(pid_t thread);

@@ -51,7 +51,7 @@ static void add_chunk(size_t needed) {
 }
 
 /* Not cleared, so that room which is never used costs nothing. */
-void *reserve(size_t size) {
+static void *reserve(size_t size) {
     arena.used = (arena.used + ALIGNMENT - 1) & ~(ALIGNMENT - 1);
     if (arena.used + size > arena.size)
         add_chunk(size);
@@ -273,7 +273,8 @@ const char *percent_decoded(const char *text) {
 }
 
 /* FNV-1a. Nothing trusts it against an adversary. */
-unsigned long hash_bytes(const char *bytes, size_t len, unsigned long sum) {
+static unsigned long hash_bytes(const char *bytes, size_t len,
+                                unsigned long sum) {
     while (len--)
         sum = (sum ^ (unsigned char)*bytes++) * 16777619UL;
     return sum;
@@ -678,7 +679,7 @@ int utf8_decode(const char *text, unsigned long *code) {
     return *code >= least[len] && *code <= 0x10ffff ? len : 0;
 }
 
-void put_utf8(Buf *buf, unsigned long code) {
+static void put_utf8(Buf *buf, unsigned long code) {
     static const int leads[] = {0, 0xc0, 0xe0, 0xf0};
     int more = (code >= least[2]) + (code >= least[3]) + (code >= least[4]);
 
@@ -743,8 +744,6 @@ const char *printable_lines(const char *text) {
 
 /* Paths, which need not exist. */
 
-#define MAX_LINKS 40 /* as in Linux */
-
 static const char *known_real;
 
 const char *base_name(const char *path) {
@@ -787,11 +786,10 @@ static int is_per_process(const char *path) {
            (starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/"));
 }
 
-static void drop_last_name(Buf *path) {
-    while (path->len > 0) {
-        path->len--;
-        if (path->s[path->len] == '/')
-            return;
+void drop_last_name(Buf *path) {
+    if (path->len) {
+        path->len = strrchr(path->s, '/') - path->s;
+        path->s[path->len] = '\0';
     }
 }
 

@@ -62,7 +62,6 @@ typedef struct {
 } Mark;
 
 void *alloc(size_t size); /* cleared */
-void *reserve(size_t size);
 Mark arena_mark(void);
 void arena_release(Mark mark);
 void *keep(void *old, size_t size);
@@ -105,7 +104,6 @@ const char *replace(const char *text, const char *from, const char *to);
 const char *shorten(const char *text, size_t limit);
 const char *percent_encoded(const char *text, const char *others);
 const char *percent_decoded(const char *text);
-unsigned long hash_bytes(const char *bytes, size_t len, unsigned long sum);
 unsigned long hash(const char *text, unsigned long seed);
 unsigned long hash32(const char *text);
 const char *sha256(const char *text); /* in hex */
@@ -159,13 +157,15 @@ const char *suggestion(const char *word, const char *choices);
 /* UTF-8. */
 
 int utf8_decode(const char *text, unsigned long *code);
-void put_utf8(Buf *buf, unsigned long code);
 const char *without_bom(const char *text);
 const char *printable(const char *text); /* on one line */
 const char *printable_lines(const char *text);
 
 /* Paths, which need not exist. */
 
+#define MAX_LINKS 40 /* as in Linux */
+
+void drop_last_name(Buf *path); /* of one that is absolute, or empty */
 const char *base_name(const char *path);
 const char *dir_name(const char *path);
 const char *absolute(const char *dir, const char *path);
